@@ -1,3 +1,5 @@
-add_executable(lustre_notebook lustre_notebook.cpp)
-target_link_libraries(lustre_notebook PRIVATE finetooth_api)
-add_dependencies(everything lustre_notebook)
+foreach(example lustre_notebook tour)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE finetooth_api)
+  add_dependencies(everything ${example})
+endforeach()
