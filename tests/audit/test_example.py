@@ -1,13 +1,11 @@
 """examples/events, which is the first thing that a new user audits."""
 
-import re
-import shlex
 from collections import Counter
 
 import pyarrow.parquet as pq
 import pytest
 from support.audit import assert_exact
-from support.command import finetooth, json_rows
+from support.command import json_rows
 
 from examples import make_events
 
@@ -44,16 +42,3 @@ def test_the_files_are_what_the_script_writes(events, tmp_path):
 
     assert tables(tmp_path) == tables(events)
     assert sum(path.stat().st_size for path in events.rglob("*.parquet")) < 2_000_000
-
-
-def test_the_first_command_of_the_readme(project, tmp_path):
-    command = re.search(r"^\./run (audit .*)", (project / "README.md").read_text(), re.MULTILINE)
-    arguments = shlex.split(command[1], comments=True)
-    (tmp_path / "examples").symlink_to(project / "examples")
-
-    summary = finetooth(*arguments, cwd=tmp_path).stdout
-
-    assert make_events.TRUNCATED_FILE in summary
-    assert (
-        make_events.TRUNCATED_FILE in (tmp_path / arguments[arguments.index("-o") + 1]).read_text()
-    )

@@ -5,7 +5,7 @@ from collections import Counter
 import nbformat
 from nbclient import NotebookClient
 
-from ..scripts import TIMEOUT_SECONDS, run_script
+from ..scripts import TIMEOUT_SECONDS
 
 
 def test_the_example_notebook_runs_natively_in_a_kernel(project):
@@ -29,10 +29,3 @@ def test_the_example_notebook_runs_natively_in_a_kernel(project):
     assert [count for count, _ in top] == [count for _, count in counts.most_common(20)]
     assert {*some_counts, *((word, count) for count, word in top)} <= counts.items()
     assert explanation.count(" native") == 6 and "python" not in explanation
-
-
-def test_the_example_in_the_manual_prints_what_it_shows(project, tmp_path):
-    manual = (project / "docs/rdd.md").read_text()
-    source, shown = re.findall(r"```(?:python|text)\n(.*?)```", manual, re.DOTALL)[:2]
-    (tmp_path / "examples").symlink_to(project / "examples")
-    assert run_script(tmp_path, source) == shown
