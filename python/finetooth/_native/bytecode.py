@@ -18,6 +18,7 @@ from finetooth._native import library, operators
 from finetooth._native.nodes import (
     Known,
     Node,
+    Type,
     Unsupported,
     as_node,
     describe,
@@ -212,7 +213,11 @@ class Interpreter:
                 return [self._enclosed(frame.function, argument)]
             case "LOAD_ATTR" | "LOAD_METHOD":
                 calls = name == "LOAD_METHOD" or (sys.version_info >= (3, 12) and number & 1)
-                return [None] * bool(calls) + [self._attribute(stack.pop(), argument)]
+                owner = stack.pop()
+                # Only a call checks the owner's type, and this method may never be called.
+                if not calls and isinstance(owner, Node) and owner.type is not Type.TEXT:
+                    raise Unsupported(f".{argument}")
+                return [None] * bool(calls) + [self._attribute(owner, argument)]
             case "PUSH_NULL":
                 return [None]
             case "KW_NAMES":

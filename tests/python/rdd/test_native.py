@@ -121,6 +121,17 @@ def test_a_result_that_nobody_uses_still_raises(native, text_file):
     assert lines.flatMap(str.split).map(int).take(1) == [1]
 
 
+def test_a_method_that_is_only_looked_up_still_raises(native):
+    def is_text(item):
+        try:
+            item.lower  # noqa: B018
+        except AttributeError:
+            return False
+        return True
+
+    assert native.parallelize(["a", 1, None]).filter(is_text).collect() == ["a"]
+
+
 def test_names_mean_what_they_do_when_the_action_runs(native, text_file):
     lines, least = native.textFile(text_file(["a", "bbb"])), 0
     long = lines.filter(lambda x: len(x) > least)
