@@ -39,7 +39,8 @@ void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const Error& error) {
     // A message can quote a file name that is not UTF-8.
     const nb::object message = nb::bytes(error.what()).attr("decode")("utf-8", "backslashreplace");
-    PyErr_SetObject(exception_type_of(error.kind()), message.ptr());
+    const nb::object reword = nb::module_::import_("finetooth._wording").attr("name_keywords");
+    PyErr_SetObject(exception_type_of(error.kind()), reword(message).ptr());
   }
 }
 

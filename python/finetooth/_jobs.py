@@ -82,7 +82,9 @@ def run_job(
 def warn_of_gaps(gaps: list[str], stacklevel: int) -> None:
     """What makes the command exit with 2 must not pass unseen here."""
     if gaps:
+        from finetooth._wording import name_keywords
+
         more = len(gaps) - MOST_GAPS_SHOWN
         lines = gaps[:MOST_GAPS_SHOWN] + [f"and {more:,} more"] * (more > 0)
         message = "\n  ".join(["the scan is incomplete:", *lines])
-        warnings.warn(message, IncompleteScanWarning, stacklevel=stacklevel + 1)
+        warnings.warn(name_keywords(message), IncompleteScanWarning, stacklevel=stacklevel + 1)
