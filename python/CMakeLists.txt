@@ -9,6 +9,7 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE
   bindings/keywords.cpp
   bindings/logs.cpp
   bindings/module.cpp
+  bindings/pickling.cpp
   bindings/rdd.cpp
   bindings/rdd_objects.cpp
   bindings/table.cpp

@@ -7,6 +7,7 @@
 #include "finetooth/result_writer.hpp"
 #include "job.hpp"
 #include "keywords.hpp"
+#include "pickling.hpp"
 #include "table/arrow_table.hpp"
 #include "table/cell_text.hpp"
 #include "table/terminal_table.hpp"
@@ -100,10 +101,11 @@ void write(const ResultWriter& writer, const Table& table, const nb::dict& given
 
 void bind_table(nb::module_& module) {
   nb::class_<ArrowTable>(module, "ArrowTable").def("stream", stream_of);
-  nb::class_<ResultWriter>(module, "ResultWriter").def("__call__", write);
+  make_picklable(nb::class_<ResultWriter>(module, "ResultWriter").def("__call__", write));
 
-  nb::class_<Table>(module, "Table")
-      .def_ro("row_count", &Table::row_count)
+  nb::class_<Table> binding(module, "Table");
+  make_picklable(binding);
+  binding.def_ro("row_count", &Table::row_count)
       .def("names",
            [](const Table& table) {
              std::vector<std::string> names;

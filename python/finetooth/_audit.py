@@ -1,7 +1,7 @@
 """Listing files, and auditing Parquet data sets."""
 
 import warnings
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, NamedTuple, Unpack
 
 from finetooth import _core
 from finetooth._jobs import (
@@ -17,6 +17,21 @@ from finetooth._jobs import (
 from finetooth._table import Table
 
 
+class Counts(NamedTuple):
+    files: int
+    bytes: int
+    #: Of the files that are neither unreadable nor unscanned.
+    rows: int
+    unreadable: int
+    unscanned: int
+    #: Files whose result came from the cache.
+    cached: int
+    #: Of `rows`, those that Delta tables' deletion vectors hide from queries.
+    deleted_rows: int
+    #: How many names got no row, by reason.
+    skipped: dict[str, int]
+
+
 class Report(Table):
     """An audit's rows, and what it found."""
 
@@ -24,8 +39,7 @@ class Report(Table):
     findings: Table
     #: One row for each column, over all files that could be read.
     totals: Table
-    #: Has files, bytes, rows, unreadable, unscanned, cached, deleted_rows and skipped.
-    counts: _core.AuditCounts
+    counts: Counts
     #: Whether some finding reaches `fail_on`: the command would exit with 1.
     failed: bool
     #: The files with such a finding, as `--list-bad` prints them.
@@ -41,7 +55,7 @@ class Report(Table):
         super().__init__(result.report, result.write, resources, result.screen)
         self.findings = Table(result.findings, result.write, resources)
         self.totals = Table(result.totals, result.write, resources)
-        self.counts = result.counts
+        self.counts = Counts._make(getattr(result.counts, name) for name in Counts._fields)
         self.failed = result.failed
         self.bad_files = result.bad_files
         self.gaps = result.gaps

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, overload
 
 from finetooth import _core
@@ -25,7 +25,8 @@ Row = dict[str, Any]
 class Table:
     """Named columns, and rows that read as dicts.
 
-    pandas, Polars, DuckDB and pyarrow all take a Table as it is.
+    pandas, Polars, DuckDB and pyarrow all take a Table as it is. It can be pickled, so a worker
+    may return one.
     """
 
     def __init__(
@@ -102,6 +103,12 @@ class Table:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._arrow.stream()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The screen is drawn now, from a result that stays behind, as do this machine's limits."""
+        state = {name: value for name, value in vars(self).items() if name != "_arrow"}
+        screen = self._screen and partial(_drawn, self._screen(NOTEBOOK_WIDTH))
+        return state | {"_screen": screen, "_resources": {}}
+
     def __repr__(self) -> str:
         import shutil
 
@@ -130,6 +137,10 @@ class Table:
     def _values(self) -> Iterator[list[Any]]:
         for begin in range(0, len(self), ROWS_AT_ONCE):
             yield from self._table.values(begin, begin + ROWS_AT_ONCE)
+
+
+def _drawn(screen: str, _width: int) -> str:
+    return screen
 
 
 def _html_row(tag: str, texts: list[str]) -> str:

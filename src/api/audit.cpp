@@ -143,7 +143,7 @@ AuditResult audit(const AuditOptions& options) {
   const auto page = std::make_shared<const AuditPage>(
       report, std::move(verdict), result.counts, tables.notes, result.gaps, options.show_values);
   result.page = [page] { return render_audit_page(*page); };
-  result.write = result_writer(inputs_of(*data), result.page, Mark::report);
+  result.write = JobWriter{inputs_of(*data), result.page, Mark::report};
 
   for (auto& [format, file] : outputs) {
     if (format == Format::html) {

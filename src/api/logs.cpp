@@ -68,7 +68,7 @@ LogResult run_logs(LogVerb verb, const LogOptions& options, LogFront front) {
   if (!streams_rows(verb) || front.rows.rows_to_keep == no_limit) {
     std::function<std::string()> page;
     if (has_page(verb)) page = std::bind_front(log_page, result, options);
-    result.write = result_writer(listing.files, std::move(page));
+    result.write = JobWriter{listing.files, std::move(page)};
   }
   return result;
 }

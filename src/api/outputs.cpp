@@ -35,22 +35,19 @@ void Outputs::commit() {
   for (Output& output : outputs_) output.file->commit();
 }
 
-ResultWriter result_writer(std::vector<FileEntry> inputs, std::function<std::string()> page,
-                           Mark mark) {
-  return [inputs = std::move(inputs), page = std::move(page), mark](
-             const Table& table, const std::string& path, const RunOptions& run) {
-    Outputs outputs({&path, 1});
-    outputs.refuse_to_replace(inputs);
-    Runtime runtime(run);
-    auto& [format, file] = *outputs.begin();
-    if (format == Format::html && page) {
-      file->write(page());
-    } else {
-      write_table(table, format, *file, runtime, mark);
-    }
-    runtime.throw_if_cancelled();
-    outputs.commit();
-  };
+void JobWriter::operator()(const Table& table, const std::string& path,
+                           const RunOptions& run) const {
+  Outputs outputs({&path, 1});
+  outputs.refuse_to_replace(inputs);
+  Runtime runtime(run);
+  auto& [format, file] = *outputs.begin();
+  if (format == Format::html && page) {
+    file->write(page());
+  } else {
+    write_table(table, format, *file, runtime, mark);
+  }
+  runtime.throw_if_cancelled();
+  outputs.commit();
 }
 
 }  // namespace finetooth

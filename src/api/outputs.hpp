@@ -36,8 +36,15 @@ class Outputs {
   std::vector<Output> outputs_;
 };
 
-/// `page` is empty if the job has none.
-ResultWriter result_writer(std::vector<FileEntry> inputs, std::function<std::string()> page,
-                           Mark mark = Mark::none);
+/// The ResultWriter of every job.
+struct JobWriter {
+  /// Only their paths and sizes matter.
+  std::vector<FileEntry> inputs;
+  /// Empty if the job has none.
+  std::function<std::string()> page;
+  Mark mark = Mark::none;
+
+  void operator()(const Table& table, const std::string& path, const RunOptions& run) const;
+};
 
 }  // namespace finetooth

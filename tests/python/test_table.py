@@ -1,4 +1,5 @@
 import datetime as dt
+import pickle
 from decimal import Decimal
 from html.parser import HTMLParser
 
@@ -96,6 +97,44 @@ def test_an_arrow_table_outlives_the_report(tmp_path):
     pq.write_table(pa.table({"id": [1]}), tmp_path / "a.parquet")
     reader = pa.RecordBatchReader.from_stream(finetooth.audit(tmp_path))
     assert reader.read_all()["id.max"].to_pylist() == [1]
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet", "html"])
+def test_a_pickled_report_writes_the_same_files(report, ending, tmp_path):
+    report.to_arrow()
+    copy = pickle.loads(pickle.dumps(report))
+    for name in ("findings", "totals", None):
+        paths = [tmp_path / f"{each}.{ending}" for each in "ab"]
+        for table, path in zip((report, copy), paths, strict=True):
+            (getattr(table, name) if name else table).write(path)
+        assert paths[0].read_bytes() == paths[1].read_bytes()
+
+
+def test_a_pickled_report_keeps_its_values_and_spares_its_inputs(report):
+    copy = pickle.loads(pickle.dumps(report))
+    assert maxima(copy[0]) == VALUES
+    assert copy.to_arrow() == report.to_arrow()
+    assert copy._repr_html_() == report._repr_html_()
+    assert (copy.counts.files, copy.counts.unreadable, copy.failed) == (2, 1, True)
+    with pytest.raises(ValueError, match="it is one of the inputs"):
+        copy.write(copy[0]["file"])
+
+
+def test_workers_return_tables(project):
+    def scan(day):
+        events, dump = (
+            project / f"examples/events/date={day}",
+            project / "examples/lustre_debug.out",
+        )
+        return (
+            finetooth.audit(events),
+            finetooth.logs.parse(dump),
+            finetooth.audit(events, dry_run=True),
+        )
+
+    days = ["2025-03-01", "2025-03-27"]
+    for day, tables in zip(days, finetooth.remote_parallel_map(scan, days), strict=True):
+        assert list(map(list, tables)) == list(map(list, scan(day)))
 
 
 def test_text_stays_text_in_a_notebook(tmp_path):
