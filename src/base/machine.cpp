@@ -1,6 +1,7 @@
 #include "base/machine.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -65,6 +66,10 @@ std::uint64_t usable_memory() {
     for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
       for (const std::int64_t limit : numbers_in(folder / name)) bytes = std::min(bytes, limit);
     }
+  }
+  // Some schedulers cap a job this way, as `ulimit -v` and `ulimit -d` do.
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit cap{}; getrlimit(resource, &cap) == 0) bytes = std::min<rlim_t>(bytes, cap.rlim_cur);
   }
   return bytes;
 }

@@ -1,4 +1,4 @@
-// What this process may use of the machine, after affinity and cgroup limits.
+// What this process may use of the machine, after affinity, cgroup limits and ulimit.
 #pragma once
 
 #include <cstdint>
