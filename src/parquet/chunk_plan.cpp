@@ -36,6 +36,16 @@ ByteRange bytes_of(const parquet::ColumnChunkMetaData& chunk, const Footer& foot
   return {offset, size};
 }
 
+EncodingTally encodings_of(const parquet::ColumnChunkMetaData& chunk) {
+  EncodingTally tally;
+  for (const auto& [type, encoding, count] : chunk.encoding_stats()) {
+    if (type == parquet::PageType::DATA_PAGE || type == parquet::PageType::DATA_PAGE_V2) {
+      tally.add(encoding, count);
+    }
+  }
+  return tally;
+}
+
 ClaimedStatistics statistics_of(const parquet::ColumnChunkMetaData& chunk,
                                 const parquet::ColumnDescriptor& column, StorageForm form) {
   // Null for the writers and sort orders whose statistics the format says to ignore.
@@ -76,6 +86,7 @@ ChunkPlan plan_chunk(const Footer& footer, const parquet::RowGroupMetaData& grou
           .lists_unknown_encoding = std::ranges::any_of(
               chunk->encodings(),
               [](auto encoding) { return encoding >= parquet::Encoding::UNDEFINED; }),
+          .encodings = encodings_of(*chunk),
           .claimed = statistics_of(*chunk, column, leaf.form)};
 }
 

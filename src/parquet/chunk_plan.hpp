@@ -6,6 +6,7 @@
 
 #include "parquet/column_layout.hpp"
 #include "parquet/footer.hpp"
+#include "parquet/pages/encoding_tally.hpp"
 #include "parquet/profile/profile.hpp"
 
 namespace parquet {
@@ -32,6 +33,7 @@ struct ChunkPlan {
   int codec = 0;
   /// Tells a writer that is newer than libparquet from a damaged page header.
   bool lists_unknown_encoding = false;
+  EncodingTally encodings;
   ClaimedStatistics claimed;
 };
 

@@ -23,6 +23,13 @@ std::string_view bytes_of(const parquet::Page& page) {
   return {reinterpret_cast<const char*>(page.data()), static_cast<std::size_t>(page.size())};
 }
 
+/// Compressed bytes can pass for values, and no checksum covers the header's flag.
+bool denies_its_compression(const parquet::DataPage& page) {
+  return page.type() == parquet::PageType::DATA_PAGE_V2 &&
+         !static_cast<const parquet::DataPageV2&>(page).is_compressed() &&
+         page.size() != page.uncompressed_size();
+}
+
 std::uint32_t add_v1_levels(LevelCounts& levels, Encoding::type encoding, std::uint32_t count,
                             ByteCursor& page) {
   if (levels.max_level() == 0) return levels.add_runs({}, count);
@@ -109,6 +116,7 @@ void ChunkScanner::read_pages(const Footer& footer, const LeafLayout& leaf, cons
   const parquet::ColumnDescriptor& column = *footer.metadata().schema()->Column(leaf.column);
   const auto pages = open_pages(footer, plan, column);
   std::uint64_t entries = 0;
+  EncodingTally encodings;
   while (const auto page = pages->NextPage()) {
     runtime_.throw_if_cancelled();
     if (page->type() == parquet::PageType::DICTIONARY_PAGE) {
@@ -122,12 +130,19 @@ void ChunkScanner::read_pages(const Footer& footer, const LeafLayout& leaf, cons
       fail(plan.lists_unknown_encoding ? ErrorKind::unsupported : ErrorKind::corrupt,
            "a page has an unknown encoding");
     }
+    if (plan.codec != parquet::Compression::UNCOMPRESSED && denies_its_compression(data_page)) {
+      fail(ErrorKind::corrupt, "a page is marked as not compressed, but has two sizes");
+    }
+    encodings.add(data_page.encoding(), 1);
     add_data_page(data_page, column, leaf, accumulator);
   }
   // The page reader stops without complaint where the bytes run out.
   if (entries != plan.entries) {
     fail(ErrorKind::corrupt, "its pages hold {} values, but the footer says {}", entries,
          plan.entries);
+  }
+  if (encodings.contradicts(plan.encodings)) {
+    fail(ErrorKind::corrupt, "its pages and the footer disagree on their encodings");
   }
   dictionary_.flush(accumulator);
 }
@@ -161,9 +176,9 @@ std::pair<std::string_view, std::uint32_t> ChunkScanner::add_levels(const parque
   }
   const auto& v2 = static_cast<const parquet::DataPageV2&>(page);
   ByteCursor cursor(bytes_of(page));
-  repetitions_.add_runs(cursor.take(v2.repetition_levels_byte_length()), entries);
+  repetitions_.add_runs_that_fill(cursor.take(v2.repetition_levels_byte_length()), entries);
   const std::uint32_t count =
-      definitions_.add_runs(cursor.take(v2.definition_levels_byte_length()), entries);
+      definitions_.add_runs_that_fill(cursor.take(v2.definition_levels_byte_length()), entries);
   if (!v2.is_compressed()) return {cursor.rest(), count};
   const std::int64_t size = page.uncompressed_size() - v2.repetition_levels_byte_length() -
                             v2.definition_levels_byte_length();

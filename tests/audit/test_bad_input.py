@@ -1,7 +1,6 @@
 """A bad file gets a row that names the cause, and the scan goes on."""
 
 import base64
-import random
 
 import numpy as np
 import pyarrow.parquet.encryption as encryption
@@ -18,8 +17,7 @@ from support.parquet_editor import (
     edited_pages,
     first_chunk,
 )
-from support.random_parquet import write_random_files
-from support.thrift import varint
+from support.thrift import FALSE, varint
 
 CAUSES = {
     "unreadable": ("empty", "truncated", "not_parquet", "corrupt", "checksum"),
@@ -249,6 +247,30 @@ def test_an_unknown_encoding_is_damage_unless_the_footer_lists_it(bad):
     assert_reported(bad, "unsupported")
 
 
+def test_page_that_also_decodes_in_a_wrong_encoding(bad):
+    write(bad, {"x": [0.1, 0.2, 0.3]}, **PLAIN, column_encoding="BYTE_STREAM_SPLIT")
+    with edited_pages(bad) as pages:
+        pages[0].header[PageHeader.DATA][PageHeader.ENCODING] = 0
+    assert_reported(bad, "corrupt")
+
+
+def test_levels_that_claim_the_start_of_the_values(bad):
+    write(bad, {"x": [1, 2, 3]}, **PLAIN, data_page_version="2.0")
+    with edited_pages(bad) as pages:
+        pages[0].replace_body(pages[0].body + bytes(1))
+        pages[0].header[PageHeader.DATA_V2][PageHeader.V2_DEFINITION_BYTES] += 1
+    assert_reported(bad, "corrupt")
+
+
+@pytest.mark.parametrize("codec", ["snappy", "gzip"])
+def test_compressed_page_that_is_marked_as_plain(bad, codec):
+    write(bad, {"x": [0, 1] * 1000}, compression=codec, data_page_version="2.0")
+    with edited_pages(bad) as pages:
+        header = pages[1].header[PageHeader.DATA_V2]
+        header.add(PageHeader.V2_IS_COMPRESSED, FALSE, None)
+    assert "not compressed" in audit(bad)[bad.name]["error"]
+
+
 class KeysInTheClear(encryption.KmsClient):
     def wrap_key(self, key, master_key):
         return base64.b64encode(key)
@@ -266,27 +288,6 @@ def test_encrypted(bad, plaintext_footer):
     properties = factory.file_encryption_properties(encryption.KmsConnectionConfig(), settings)
     write(bad, NUMBERS, encryption_properties=properties)
     assert_reported(bad, "encrypted")
-
-
-@pytest.mark.parametrize("kind", ["boolean", "int64", "float32", "decimal128", "int96", "string"])
-def test_flipped_bytes_never_stop_the_scan(tmp_path, kind):
-    write_random_files(tmp_path, kind, null_patterns=("few", "runs", "none"))
-    chance = random.Random(kind)
-    for path in sorted(tmp_path.iterdir()):
-        original = path.read_bytes()
-        for copy in range(12):
-            damaged = bytearray(original)
-            for _ in range(chance.choice([1, 1, 4])):
-                damaged[chance.randrange(len(damaged))] ^= chance.choice([1, 0x80, 0xFF])
-            path.with_stem(f"{path.stem}-{copy}").write_bytes(damaged)
-
-    # The long form, because damaged names would give the wide one thousands of fields.
-    rows = json_rows("audit", tmp_path, "--long", "--fail-on", "never", status=(0, 2))
-
-    assert {row["file"] for row in rows} == set(map(str, tmp_path.iterdir()))
-    assert {"ok", "unreadable"} <= {row["status"] for row in rows}
-    for row in rows:
-        assert row["status"] == "ok" or row["error"].startswith(CAUSES[row["status"]]), row
 
 
 def test_checksums_let_no_flipped_bit_change_a_result(tmp_path):

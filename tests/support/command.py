@@ -1,8 +1,11 @@
 """Runs the `finetooth` that is on PATH."""
 
+import functools
 import json
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 TIMEOUT_SECONDS = 120
 
@@ -30,6 +33,12 @@ def finetooth(*args, status=0, env=None, text=True, timeout=TIMEOUT_SECONDS, **o
     if text:
         done.stdout = done.stdout.decode()
     return done
+
+
+@functools.cache
+def is_sanitised():
+    program = Path(shutil.which("finetooth")).read_bytes()
+    return b"__asan_init" in program or b"__tsan_init" in program
 
 
 def strict_json(text):

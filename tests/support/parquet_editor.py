@@ -32,6 +32,7 @@ class PageHeader:
     UNCOMPRESSED_SIZE, COMPRESSED_SIZE, DATA, DICTIONARY, DATA_V2 = 2, 3, 5, 7, 8
     # Within the headers of each kind of page.
     NUM_VALUES, ENCODING, DEFINITION_ENCODING, V2_DEFINITION_BYTES = 1, 2, 3, 5
+    V2_IS_COMPRESSED = 7
 
 
 @dataclass

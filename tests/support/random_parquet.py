@@ -224,14 +224,16 @@ def encoding_options(encoding):
     return {"use_dictionary": False, "column_encoding": encoding}
 
 
-def write_random_files(folder, kind_name, null_patterns=NULL_PATTERNS, seed=0):
+def write_random_files(
+    folder, kind_name, null_patterns=NULL_PATTERNS, seed=0, row_counts=ROW_COUNTS, checksums=None
+):
     """One file per encoding, page version and null pattern; all else is drawn at random."""
     kind = KINDS[kind_name]
     random = np.random.default_rng([seed, zlib.crc32(kind_name.encode())])
     pools = [kind.pool(random) for _ in range(8)]
     codecs = itertools.cycle(CODECS)
     for encoding, version, nulls in itertools.product(kind.encodings, "12", null_patterns):
-        rows, codec = int(random.choice(ROW_COUNTS)), next(codecs)
+        rows, codec = int(random.choice(row_counts)), next(codecs)
         path = folder / f"{kind_name}-{encoding}-v{version}-{nulls}-{codec}.parquet"
         pq.write_table(
             Columns(random, pools[random.integers(len(pools))], nulls).table(rows),
@@ -241,7 +243,7 @@ def write_random_files(folder, kind_name, null_patterns=NULL_PATTERNS, seed=0):
             row_group_size=int(random.choice([rows, rows // 3 + 1])),
             max_rows_per_page=int(random.choice([37, 200, 20_000])),
             write_batch_size=50,
-            write_page_checksum=bool(random.integers(2)),
+            write_page_checksum=bool(random.integers(2)) if checksums is None else checksums,
             write_statistics=bool(random.integers(2)),
             store_schema=False,
             **encoding_options(encoding),

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "parquet/pages/byte_cursor.hpp"
 #include "parquet/pages/run_counts.hpp"
 
 namespace finetooth {
@@ -22,6 +23,21 @@ std::uint32_t LevelCounts::add_runs(std::string_view bytes, std::uint32_t count)
     page_[0] = count;
   } else {
     count_runs(bytes, bit_width(), count, page_);
+  }
+  return add_page();
+}
+
+std::uint32_t LevelCounts::add_runs_that_fill(std::string_view bytes, std::uint32_t count) {
+  if (bytes.empty()) return add_runs(bytes, count);
+  std::string_view rest = count_runs(bytes, bit_width(), count, page_);
+  if (max_level() == 0) {
+    // ARROW-17453: some writers store levels even if all can only be 0. That takes one run.
+    ByteCursor cursor(bytes);
+    cursor.take_varint();
+    rest = cursor.rest();
+  }
+  if (rest.find_first_not_of('\0') != std::string_view::npos) {
+    fail(ErrorKind::corrupt, "a page's levels end before its header says");
   }
   return add_page();
 }

@@ -16,6 +16,9 @@ class LevelCounts {
 
   /// Each returns how many of the page's `count` levels are the highest.
   std::uint32_t add_runs(std::string_view bytes, std::uint32_t count);
+  /// For a version 2 page. Its values start where its header says that the levels end, and no
+  /// checksum covers that. So anything but zeros after the last run is damage.
+  std::uint32_t add_runs_that_fill(std::string_view bytes, std::uint32_t count);
   /// The first Parquet writers packed levels with no runs.
   std::uint32_t add_bit_packed(std::string_view bytes, std::uint32_t count);
 

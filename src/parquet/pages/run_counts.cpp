@@ -88,13 +88,14 @@ class GroupCounts {
   std::array<std::uint32_t, 256> groups_;
 };
 
-void count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
-                std::span<std::uint32_t> counts) {
+std::string_view count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
+                            std::span<std::uint32_t> counts) {
   ByteCursor cursor(bytes);
   const std::uint64_t last = counts.size() - 1;
   const std::size_t value_size = (bit_width + 7) / 8;
   const std::uint64_t value_mask = (std::uint64_t{1} << 8 * value_size) - 1;
   GroupCounts groups(bit_width, count);
+  std::uint64_t padding = 0;
   while (count > 0) {
     const std::uint32_t header = cursor.take_varint();
     const bool is_packed = (header & 1) != 0;
@@ -109,7 +110,9 @@ void count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
       counts[std::min(value, last)] += length;
       continue;
     }
-    const char* const packed = cursor.take((std::uint64_t{length} * bit_width + 7) / 8).data();
+    const std::uint64_t size = (std::uint64_t{length} * bit_width + 7) / 8;
+    const char* const packed = cursor.take(size).data();
+    padding = std::uint64_t{header >> 1} * bit_width - size;
     if (bit_width <= 1) {
       const std::uint32_t ones = count_set_bits(packed, length * bit_width);
       counts[0] += length - ones;
@@ -120,6 +123,7 @@ void count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
     }
   }
   groups.fold_into(counts);
+  return cursor.rest().substr(std::min(padding, cursor.rest().size()));
 }
 
 }  // namespace
@@ -130,10 +134,10 @@ HWY_AFTER_NAMESPACE();
 namespace finetooth {
 
 HWY_EXPORT(count_runs);
-void count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
-                std::span<std::uint32_t> counts) {
+std::string_view count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
+                            std::span<std::uint32_t> counts) {
   if (bit_width > 32) fail(ErrorKind::corrupt, "a page claims numbers of {} bits", bit_width);
-  HWY_DYNAMIC_DISPATCH(count_runs)(bytes, bit_width, count, counts);
+  return HWY_DYNAMIC_DISPATCH(count_runs)(bytes, bit_width, count, counts);
 }
 
 HWY_EXPORT(count_set_bits);

@@ -10,9 +10,9 @@ namespace finetooth {
 
 /// Reads `count` numbers of `bit_width` bits, and adds one to counts[n] for each number n.
 /// The last element of `counts` takes every number that is too large for the others.
-/// The bytes lie in a Buffer.
-void count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
-                std::span<std::uint32_t> counts);
+/// The bytes lie in a Buffer. Returns those after the last run.
+std::string_view count_runs(std::string_view bytes, int bit_width, std::uint32_t count,
+                            std::span<std::uint32_t> counts);
 
 /// How many of the first `count` bits are set, lowest bit first. The bytes lie in a Buffer.
 std::uint32_t count_set_bits(const char* bytes, std::uint32_t count);
