@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from finetooth import _core
 from finetooth._jobs import Path
@@ -72,6 +72,8 @@ class Table:
         def row(index: int) -> Row:
             return dict(zip(names, self._table.values(index, index + 1)[0], strict=True))
 
+        if not isinstance(key, slice | SupportsIndex):
+            raise TypeError("a table takes a row's number, a slice or one column's name")
         indices = range(len(self))
         return list(map(row, indices[key])) if isinstance(key, slice) else row(indices[key])
 

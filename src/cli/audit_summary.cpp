@@ -36,11 +36,16 @@ std::string describe_unchecked(const std::vector<std::string>& columns) {
          '\n';
 }
 
-Table without_columns(const Table& table, std::initializer_list<std::string_view> names) {
+/// Metrics that were asked for by name must not be pushed off the screen by every column's nulls.
+Table without_columns(const Table& table, const AuditOptions& options,
+                      std::initializer_list<std::string_view> names) {
+  const bool hides_nulls = !options.distinct.empty() || !options.sum.empty();
   std::vector<std::size_t> kept;
   Table narrow{{}, table.row_count};
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    if (std::ranges::find(names, table.columns[i].name) != names.end()) continue;
+    const std::string& name = table.columns[i].name;
+    if (std::ranges::find(names, name) != names.end()) continue;
+    if (hides_nulls && (name.ends_with(".nulls") || name.ends_with(".null_rate"))) continue;
     kept.push_back(i);
     narrow.columns.push_back(table.columns[i]);
   }
@@ -72,10 +77,12 @@ std::string summarise_audit(const AuditResult& result, const AuditOptions& optio
     text += '\n' + draw_table(result.totals, style, has_findings ? 10 : most_columns_shown);
   }
   if (options.outputs.empty() && !options.by.empty()) {
-    text += '\n' + draw_table(without_columns(result.report, {"files_omitted"}), style, 40);
+    text +=
+        '\n' + draw_table(without_columns(result.report, options, {"files_omitted"}), style, 40);
   } else if (options.outputs.empty()) {
-    const Table files = without_columns(
-        result.report, {"partition", "error", "findings", "row_groups", "writer", "schema_id"});
+    const Table files =
+        without_columns(result.report, options,
+                        {"partition", "error", "findings", "row_groups", "writer", "schema_id"});
     text += '\n' + draw_table(files, style, has_findings && files.row_count > 5 ? 3 : 10);
   }
   return text + '\n' + summarise_findings(result, options, style) + describe_written(options);

@@ -23,6 +23,16 @@ std::size_t screen_width(std::string_view text) {
   return field - (fmt::formatted_size("{:<{}}", text, field) - text.size());
 }
 
+/// Paths differ at their end, so that is the part to keep.
+std::string end_of(std::string_view path, std::size_t width) {
+  constexpr std::size_t longest_character = 4;
+  path.remove_prefix(path.size() - std::min(path.size(), longest_character * width));
+  while (!path.empty() && ((path[0] & 0xC0) == 0x80 || screen_width(path) >= width)) {
+    path.remove_prefix(1);
+  }
+  return fmt::format("…{:<{}}", path, width - 1);
+}
+
 struct DrawnColumn {
   /// The heading, then the cells.
   std::vector<std::string> texts;
@@ -41,7 +51,11 @@ struct DrawnColumn {
 
   std::string draw(std::size_t line) const {
     const std::string& text = texts[line];
-    if (screen_width(text) > width) return fmt::format("{0:<{1}.{1}}…", text, width - 1);
+    if (screen_width(text) > width) {
+      return texts[0] == "file" || texts[0] == "related_file"
+                 ? end_of(text, width)
+                 : fmt::format("{0:<{1}.{1}}…", text, width - 1);
+    }
     return has_number && !has_text ? fmt::format("{:>{}}", text, width)
                                    : fmt::format("{:<{}}", text, width);
   }

@@ -1,5 +1,6 @@
 import datetime as dt
 import pickle
+import re
 from decimal import Decimal
 from html.parser import HTMLParser
 
@@ -52,8 +53,17 @@ def test_rows_hold_pythons_own_values(report):
     assert report["rows"] == [4, None]
     with pytest.raises(IndexError):
         report[2]
-    with pytest.raises(KeyError):
+    with pytest.raises(KeyError, match="row"):
         report["row"]
+    with pytest.raises(TypeError, match="one column's name"):
+        report[["file", "rows"]]
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "日本語.parquet"])
+def test_a_path_that_is_cut_to_fit_keeps_its_end(name, tmp_path, monkeypatch):
+    pq.write_table(pa.table({"id": [1]}), tmp_path / name)
+    monkeypatch.setenv("COLUMNS", "60")
+    assert re.search(rf"^….*/{name} +ok ", repr(finetooth.audit(tmp_path)), re.MULTILINE)
 
 
 def test_pyarrow_and_polars_read_the_same_values(report):
