@@ -5,7 +5,7 @@ Every option of the command is a keyword. All verbs take those of `Options`.
 
 import warnings
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta, tzinfo
 from functools import partial
 from typing import Any, Literal, Unpack
 
@@ -49,7 +49,7 @@ class Options(JobOptions, total=False):
     log_format: Literal["auto", "plain", "lustre", "syslog", "access", "json", "logfmt", "app"]
     pattern: str | None
     extract: Names | None
-    timezone: str | None
+    timezone: str | tzinfo | None
     year: int | None
     encoding: str | None
     split_size: int | str | None
@@ -125,7 +125,7 @@ def templates(paths: Paths = (), *, top: int = 20, **options: Unpack[Options]) -
 def timeline(
     paths: Paths = (),
     *,
-    every: str | None = None,
+    every: str | timedelta | None = None,
     by: Names | None = None,
     **options: Unpack[Options],
 ) -> LogTable:
@@ -145,6 +145,11 @@ def _run(verb: _Verb, arguments: Mapping[str, Any]) -> LogTable:
     for name in ("since", "until"):
         if isinstance(keywords.get(name), date):
             keywords[name] = keywords[name].isoformat()
+    if isinstance(keywords.get("every"), timedelta):
+        keywords["every"] = f"{keywords['every'].total_seconds():f}s"
+    if isinstance(keywords.get("timezone"), tzinfo):
+        # A ZoneInfo prints as its key, and a fixed offset as UTC+05:30.
+        keywords["timezone"] = str(keywords["timezone"]).removeprefix("UTC") or "UTC"
 
     result = run_job(verb.name, partial(_core.logs, verb), keywords)
     if result.lines_without_time:

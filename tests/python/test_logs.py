@@ -2,6 +2,7 @@ import datetime as dt
 import gzip
 import re
 from collections import Counter
+from zoneinfo import ZoneInfo
 
 import pytest
 from support.command import finetooth as command
@@ -107,3 +108,14 @@ def test_mistakes_raise_ordinary_exceptions(app_log, tmp_path):
     source = app_log.rename(tmp_path / "app.jsonl")
     with pytest.raises(ValueError, match="one of the inputs"):
         logs.parse(source).write(source)
+
+
+@pytest.mark.parametrize(
+    "zone", [dt.UTC, dt.timezone(-dt.timedelta(hours=3, minutes=30)), ZoneInfo("Europe/Paris")]
+)
+def test_zones_and_durations_are_pythons_own(zone, tmp_path):
+    (tmp_path / "app.log").write_text("2025-03-01 10:00:00 INFO a\n2025-03-01 10:00:01 INFO b\n")
+    step = dt.timedelta(milliseconds=500)
+    table = logs.timeline(tmp_path, every=step, timezone=zone)
+    start = dt.datetime(2025, 3, 1, 10, tzinfo=zone)
+    assert table["time"] == [start, start + step, start + 2 * step]
