@@ -88,7 +88,8 @@ def start(engine: str) -> Any:
         "spark.driver.memory": "4g",
         "spark.ui.enabled": "false",
     }
-    return pyspark.SparkContext("local[*]", conf=pyspark.SparkConf().setAll(settings.items()))
+    conf = pyspark.SparkConf().setAll(list(settings.items()))
+    return pyspark.SparkContext("local[*]", conf=conf)
 
 
 def main() -> None:

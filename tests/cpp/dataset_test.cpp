@@ -7,7 +7,7 @@
 #include <map>
 #include <numeric>
 
-#include "finetooth/error.hpp"
+#include "error_message.hpp"
 #include "finetooth/parallel_map.hpp"
 #include "scratch_folder.hpp"
 
@@ -87,7 +87,9 @@ TEST_F(DatasetTest, TheFirstFailureIsThrownUnlessATakeEndsBeforeIt) {
 }
 
 TEST_F(DatasetTest, ADamagedFileIsAnError) {
-  EXPECT_THROW(text_file(folder.write("cut.gz", "\x1F\x8B\x08")).count(), Error);
+  const auto lines = text_file(folder.write("cut.gz", "\x1F\x8B\x08"));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "cut.gz: the gzip data is cut short",
+                      error_message([&] { lines.count(); }));
 }
 
 TEST(Codec, BytesSortAsTheValuesAndGiveThemBack) {

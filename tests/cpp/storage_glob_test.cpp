@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "finetooth/error.hpp"
+#include "error_message.hpp"
 #include "storage/glob.hpp"
 
 namespace finetooth {
@@ -46,7 +46,7 @@ TEST(Glob, OnlyASpelledFirstCharacterMatchesAHiddenName) {
 TEST(Glob, RefusesBracesThatMultiplyWithoutBound) {
   std::string pattern;
   for (int i = 0; i < 40; ++i) pattern += "{a,b}";
-  EXPECT_THROW(Glob{pattern}, Error);
+  EXPECT_EQ(error_message([&] { Glob{pattern}; }), "a glob's braces may give at most 1000 names");
 }
 
 }  // namespace
