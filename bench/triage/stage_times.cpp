@@ -1,6 +1,7 @@
 // Prints the seconds of a scan of the given paths and of its triage, then the files and findings.
 #include <fmt/base.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "api/audit_triage.hpp"
@@ -21,7 +22,10 @@ int main(int count, char** arguments) try {
   const DataSet data = std::move(builder).finish();
   const auto scanned = Clock::now();
   AuditResult result;
-  AuditTriage(options, runtime).judge(data, listing.files, storage, result);
+  const OpenAgain open_again = [&](const FileResult& file) {
+    return storage.open(*std::ranges::lower_bound(listing.files, file.path, {}, &FileEntry::path));
+  };
+  AuditTriage(options, runtime).judge(data, open_again, result);
 
   using Seconds = std::chrono::duration<double>;
   fmt::println("{} {} {} {}", Seconds(scanned - start).count(),

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "finetooth/findings.hpp"
@@ -16,6 +18,17 @@ namespace finetooth {
 
 enum class FailOn { warning, error, never };
 
+/// One of `count` jobs that divide an audit's files among them.
+struct Shard {
+  /// From 0.
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+
+  static constexpr std::uint32_t most = 1'000'000;
+  /// From "I/N".
+  static Shard parse(std::string_view text);
+};
+
 struct AuditOptions {
   InputOptions inputs;
   RunOptions run;
@@ -24,6 +37,8 @@ struct AuditOptions {
   bool all_files = false;
   /// A file that keeps each file's result, so that later audits read only what is new or changed.
   std::string cache;
+  /// Scan only this share of the files into `cache`, for merge() to report on.
+  std::optional<Shard> shard;
 
   /// Read only these columns. A struct, list or map stands for all that it holds.
   std::vector<std::string> columns;
@@ -88,9 +103,15 @@ struct AuditResult {
   /// The files with such a finding; for FailOn::never, with an error.
   std::vector<std::string> bad_files;
   ResultWriter write;
+  /// Set if only a share was scanned. The result then has counts, notes and gaps, but no rows.
+  std::optional<Shard> shard;
 };
 
 /// A bad file is a row, not an exception. Throws Error if the audit cannot start or be written.
 AuditResult audit(const AuditOptions& options);
+
+/// The result of a single audit, from the caches of all its shards, which `options.inputs` names.
+/// Throws Error for shares that are missing, unfinished, or from another listing or other options.
+AuditResult merge(const AuditOptions& options);
 
 }  // namespace finetooth

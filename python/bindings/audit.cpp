@@ -36,13 +36,16 @@ PathList call_list_files(const nb::dict& given) {
   return path_list(call_api(list_files, std::move(options), nb::none()));
 }
 
-AuditResult call_audit(const nb::dict& given, nb::handle show_progress) {
+AuditOptions audit_options(const nb::dict& given) {
   AuditOptions options;
   Keywords keywords(given);
   keywords.read(options.inputs);
   keywords.read(options.run);
   keywords.read("all_files", options.all_files);
   keywords.read("cache", options.cache);
+  std::string shard;
+  keywords.read("shard", shard);
+  if (!shard.empty()) options.shard = Shard::parse(shard);
   keywords.read("columns", options.columns);
   keywords.read("distinct", options.distinct);
   keywords.read("sum", options.sum);
@@ -61,7 +64,12 @@ AuditResult call_audit(const nb::dict& given, nb::handle show_progress) {
       {{"error", FailOn::error}, {"warning", FailOn::warning}, {"never", FailOn::never}});
   keywords.read("dry_run", options.dry_run);
   keywords.finish();
-  return call_api(audit, std::move(options), show_progress);
+  return options;
+}
+
+template <AuditResult (*job)(const AuditOptions&)>
+AuditResult call(const nb::dict& given, nb::handle show_progress) {
+  return call_api(job, audit_options(given), show_progress);
 }
 
 }  // namespace
@@ -92,14 +100,16 @@ void bind_audit(nb::module_& module) {
       .def_prop_ro("warnings", printable_lines(&AuditResult::warnings))
       .def("screen",
            [](const AuditResult& result, std::size_t width) {
-             return result.write ? summarise_audit(result, {}, {width})
-                                 : describe_dry_run(result.counts.files, result.counts.bytes,
-                                                    result.counts.skipped);
+             return result.write || result.shard
+                        ? summarise_audit(result, {}, {width})
+                        : describe_dry_run(result.counts.files, result.counts.bytes,
+                                           result.counts.skipped);
            })
       .def_ro("write", &AuditResult::write);
 
   module.def("list_files", call_list_files);
-  module.def("audit", call_audit, nb::arg(), nb::arg().none());
+  module.def("audit", call<audit>, nb::arg(), nb::arg().none());
+  module.def("merge", call<merge>, nb::arg(), nb::arg().none());
 }
 
 }  // namespace finetooth

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from finetooth._audit import Report as Report
     from finetooth._audit import audit as audit
     from finetooth._audit import list_files as list_files
+    from finetooth._audit import merge as merge
     from finetooth._executor import WorkerCrashed as WorkerCrashed
     from finetooth._jobs import IncompleteScanWarning as IncompleteScanWarning
     from finetooth._parallel_map import Failure as Failure
@@ -34,6 +35,7 @@ _MODULE_OF = {
     "audit": "_audit",
     "list_files": "_audit",
     "logs": "logs",
+    "merge": "_audit",
     "remote_parallel_map": "_parallel_map",
 }
 

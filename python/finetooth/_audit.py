@@ -1,6 +1,7 @@
 """Listing files, and auditing Parquet data sets."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Unpack
 
 from finetooth import _core
@@ -98,6 +99,7 @@ def audit(
     fail_on: Literal["error", "warning", "never"] = "error",
     all_files: bool = False,
     cache: Path | None = None,
+    shard: str | tuple[int, int] | None = None,
     **options: Unpack[JobOptions],
 ) -> Report:
     """Reads every page of every Parquet file, and returns one row for each file.
@@ -106,13 +108,45 @@ def audit(
     of `finetooth audit` by that name. So are `files_from`, `exclude`, `anonymous`, `output`,
     `dry_run`, `threads`, `memory_limit` and `temp_dir`. `progress` forces the bar on or off.
 
+    `shard` is "I/N" or (I, N): scan only that share into `cache`, and return no rows. See `merge`.
+
     A damaged file is a row and a finding, never an exception. Files that could not be listed or
     scanned give an IncompleteScanWarning.
     """
-    keywords = dict(locals())
-    keywords |= keywords.pop("options")
-    result = run_job("audit", _core.audit, keywords)
+    if isinstance(shard, tuple):
+        shard = "/".join(map(str, shard))
+    return _report("audit", _core.audit, dict(locals()))
+
+
+def merge(
+    paths: Paths = (),
+    *,
+    distinct: Names | None = None,
+    sum: Names | None = None,
+    long: bool = False,
+    by: Names | None = None,
+    show_values: bool = False,
+    findings: Path | None = None,
+    rules: Path | None = None,
+    suggest_rules: Path | None = None,
+    baseline: Path | None = None,
+    focus: Names | None = None,
+    ignore: Names | None = None,
+    fail_on: Literal["error", "warning", "never"] = "error",
+    **options: Unpack[JobOptions],
+) -> Report:
+    """The report of a single audit, from the caches that `audit(shard=...)` filled.
+
+    `paths` is the caches, or folders or globs of them. The keywords are those of `audit`. Raises
+    ValueError for shares that are missing, unfinished, or from another listing or other options.
+    """
+    return _report("merge", _core.merge, dict(locals()))
+
+
+def _report(label: str, job: Callable[..., _core.AuditResult], arguments: dict[str, Any]) -> Report:
+    options = arguments.pop("options")
+    result = run_job(label, job, arguments | options)
     for message in result.warnings:
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-    warn_of_gaps(result.gaps, stacklevel=2)
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
+    warn_of_gaps(result.gaps, stacklevel=3)
     return Report(result, resources_in(options))

@@ -1,50 +1,13 @@
 #include "finetooth/audit.hpp"
 
-#include <algorithm>
-
 #include "api/audit_cache.hpp"
-#include "api/audit_triage.hpp"
-#include "api/outputs.hpp"
-#include "audit/column_names.hpp"
+#include "api/audit_outcome.hpp"
+#include "api/audit_share.hpp"
 #include "audit/file_names.hpp"
-#include "audit/group_report.hpp"
-#include "audit/report.hpp"
-#include "base/fail.hpp"
 #include "delta/live_files.hpp"
-#include "html/audit_page.hpp"
-#include "parquet/column_selection.hpp"
-#include "storage/s3_url.hpp"
 
 namespace finetooth {
 namespace {
-
-/// Every column name in the options.
-std::vector<std::string> checked_names(const AuditOptions& options) {
-  std::vector<std::string> names = options.columns;
-  for (const auto* metric_names : {&options.distinct, &options.sum}) {
-    for (const std::string& name : *metric_names) {
-      const auto overlaps = [&](const std::string& read) {
-        return names_column(read, name) || names_column(name, read);
-      };
-      if (!options.columns.empty() && std::ranges::none_of(options.columns, overlaps)) {
-        fail(ErrorKind::usage, "a metric of {} is asked for, but --columns leaves it out", name);
-      }
-      names.push_back(name);
-    }
-  }
-  return names;
-}
-
-std::vector<std::string> output_paths(const AuditOptions& options) {
-  std::vector<std::string> paths = options.outputs;
-  if (options.findings.empty()) return paths;
-  if (format_of_path(options.findings) == Format::html) {
-    fail(ErrorKind::usage, "cannot write findings to {}: use .csv, .json, .jsonl or .parquet",
-         options.findings);
-  }
-  paths.push_back(options.findings);
-  return paths;
-}
 
 /// Last night's report may lie in the folder and be replaced; data may not.
 Listing list_inputs(const AuditOptions& options, const std::vector<std::string>& outputs,
@@ -67,95 +30,40 @@ Listing list_inputs(const AuditOptions& options, const std::vector<std::string>&
   return listing;
 }
 
-void count_files(const DataSet& data, AuditResult& result) {
-  AuditCounts& counts = result.counts;
-  counts.files = data.files.size();
-  if (data.reports_skipped > 0) counts.skipped[skipped_as_report] += data.reports_skipped;
-  for (const FileResult& file : data.files) {
-    counts.bytes += file.bytes;
-    counts.rows += file.profile.rows;
-    counts.unreadable += file.status() == FileStatus::unreadable;
-    if (file.status() == FileStatus::unscanned) {
-      ++counts.unscanned;
-      result.gaps.push_back(file.path + ": " + file.failure->text());
-    }
-  }
-  for (const DataSetColumn& column : data.columns) {
-    if (!column.is_read) result.unchecked_columns.push_back(column.name);
-  }
-}
-
-/// Earlier reports were listed too, but may be replaced.
-std::vector<FileEntry> inputs_of(const DataSet& data) {
-  std::vector<FileEntry> inputs;
-  for (const FileResult& file : data.files) {
-    if (!is_url(file.path)) inputs.push_back({file.path, file.bytes});
-  }
-  return inputs;
-}
-
 }  // namespace
 
 AuditResult audit(const AuditOptions& options) {
-  const std::vector<std::string> names = checked_names(options);
-  const std::vector<std::string> paths = output_paths(options);
-  Outputs outputs(paths);
+  if (options.shard) check_share_options(options);
   Runtime runtime(options.run);
-  AuditTriage triage(options, runtime);
-  AuditCache cache(options, paths, runtime);
+  AuditOutcome outcome(options, runtime);
+  AuditCache cache(options, outcome.output_paths(), runtime);
   Storage storage(options.inputs, runtime);
   TableFacts tables;
-  const Listing listing = list_inputs(options, paths, storage, runtime, tables);
+  Listing listing = list_inputs(options, outcome.output_paths(), storage, runtime, tables);
 
   AuditResult result{.counts = {.skipped = listing.skipped}, .gaps = listing.failures};
   result.counts.deleted_rows = tables.deleted_rows;
   result.input_notes = tables.notes;
   if (options.dry_run) {
+    if (options.shard) listing.files = share_of(listing, options).files;
     result.counts.files = listing.files.size();
     for (const FileEntry& file : listing.files) result.counts.bytes += file.size;
     return result;
   }
-  check_column_names(names, options.sum, listing.files, storage, runtime);
-  triage.check_inputs(listing, storage);
-
-  const auto groups = std::make_shared<FileGroups>(options.by, listing.files);
-  DataSetBuilder builder(listing.files, options.inputs.paths);
-  cache.scan(
-      listing.files, storage,
-      [&](std::size_t index, ScannedFile scanned) {
-        groups->add(index, scanned);
-        builder.add(index, std::move(scanned));
-      },
-      result);
-  const auto data = std::make_shared<const DataSet>(std::move(builder).finish());
-  if (data->files.empty() && listing.failures.empty()) {
-    fail(ErrorKind::usage, "no file matched but earlier reports; name one outright to audit it");
+  const ScanFiles scan = [&](std::span<const FileEntry> files, const TakeScanned& take) {
+    cache.scan(files, storage, take, result);
+  };
+  if (options.shard) {
+    scan_share(share_of(std::move(listing), options), options, cache.file(), scan, result);
+    return result;
   }
-  count_files(*data, result);
 
-  Verdict verdict = triage.judge(*data, listing.files, storage, result);
-  const auto report = std::make_shared<const Report>(data, kinds_by_file(*data, verdict.findings),
-                                                     MetricChoice{options.distinct, options.sum});
-  result.report = !options.by.empty() ? group_table(report, groups, options.long_form)
-                  : options.long_form ? long_table(report)
-                                      : wide_table(report);
-  result.totals = totals_table(*data, report->metrics);
-  const auto page = std::make_shared<const AuditPage>(
-      report, std::move(verdict), result.counts, tables.notes, result.gaps, options.show_values);
-  result.page = [page] { return render_audit_page(*page); };
-  result.write = JobWriter{inputs_of(*data), result.page, Mark::report};
-
-  for (auto& [format, file] : outputs) {
-    if (format == Format::html) {
-      file->write(result.page());
-      continue;
-    }
-    const Table& table = file->path() == options.findings ? result.findings : result.report;
-    write_table(table, format, *file, runtime, Mark::report);
-  }
-  runtime.throw_if_cancelled();
-  outputs.commit();
-  triage.commit();
+  outcome.check_columns([&](const auto& names, const auto& summed) {
+    check_column_names(names, summed, {}, listing.files, storage, runtime);
+  });
+  scan(listing.files, outcome.expect(listing.files, options.inputs.paths));
+  outcome.gather();
+  outcome.conclude(tables.notes, working_folder(), storage, result);
   return result;
 }
 

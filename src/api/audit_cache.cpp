@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "api/outputs.hpp"
+#include "audit/share.hpp"
 #include "base/fail.hpp"
 #include "base/printable.hpp"
 #include "storage/local_listing.hpp"
@@ -29,11 +30,13 @@ AuditCache::AuditCache(const AuditOptions& options, std::span<const std::string>
     }
   }
   file_ = std::make_unique<CacheFile>(options.cache, runtime);
+  // Before anything can fail: a merge must not take last night's share for tonight's.
+  if (options.shard) write_share({*options.shard}, *file_);
 }
 
 std::vector<std::string> AuditCache::files_of(const AuditOptions& options) {
   if (options.cache.empty()) return {};
-  return {options.cache, options.cache + "-journal"};
+  return {options.cache, options.cache + CacheFile::journal_ending};
 }
 
 void AuditCache::scan(std::span<const FileEntry> files, Storage& storage, const TakeScanned& take,
@@ -46,16 +49,17 @@ void AuditCache::scan(std::span<const FileEntry> files, Storage& storage, const 
     fail_as_input(options_.cache);
   }
 
-  const CacheOutcome outcome =
-      scan_with_cache(*file_, files, options_.columns, runtime_, scan_here, take);
+  const CacheOutcome outcome = scan_with_cache(*file_, files, options_.columns, runtime_, scan_here,
+                                               take, options_.shard ? Keep::all : Keep::reusable);
   result.counts.cached = outcome.files_reused;
   result.input_notes.push_back(fmt::format("Cache: {} reused, {} read",
                                            counted(outcome.files_reused, "file"),
                                            with_commas(files.size() - outcome.files_reused)));
-  if (!outcome.write_failure.empty()) {
-    result.warnings.push_back(fmt::format("cannot write the cache {}: {}; it keeps what it had",
-                                          options_.cache, outcome.write_failure));
-  }
+  if (outcome.write_failure.empty()) return;
+  const std::string failure = fmt::format("cannot write the cache {}: {}; it keeps what it had",
+                                          options_.cache, outcome.write_failure);
+  if (options_.shard) fail(ErrorKind::system, "{}, but the share is unfinished", failure);
+  result.warnings.push_back(failure);
 }
 
 }  // namespace finetooth

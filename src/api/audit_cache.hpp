@@ -19,6 +19,9 @@ class AuditCache {
   /// The files that are no data, should they lie in an audited folder.
   static std::vector<std::string> files_of(const AuditOptions& options);
 
+  /// Only if there is one.
+  CacheFile& file() { return *file_; }
+
   /// As scan_files, which is all that it does if there is no cache.
   void scan(std::span<const FileEntry> files, Storage& storage, const TakeScanned& take,
             AuditResult& result);

@@ -3,27 +3,28 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "audit/column_names.hpp"
 #include "base/fail.hpp"
 #include "parquet/column_selection.hpp"
 
 namespace finetooth {
 namespace {
 
-std::vector<std::optional<RowDigest>> read_digests(const std::vector<const FileEntry*>& files,
-                                                   Storage& storage, Runtime& runtime,
+std::vector<std::optional<RowDigest>> read_digests(const DataSet& data,
+                                                   std::span<const std::uint32_t> files,
+                                                   const OpenAgain& open_again, Runtime& runtime,
                                                    std::vector<std::string>& gaps) {
   std::vector<std::optional<RowDigest>> digests(files.size());
   std::vector<std::string> failures(files.size());
-  for (const FileEntry* file : files) runtime.progress().expect(1, file->size);
+  for (const std::uint32_t file : files) runtime.progress().expect(1, data.files[file].bytes);
   runtime.pool().for_each_index(files.size(), [&](std::size_t i) {
+    const FileResult& file = data.files[files[i]];
     try {
-      digests[i] = digest_rows(*storage.open(*files[i]), files[i]->size, runtime);
+      digests[i] = digest_rows(*open_again(file), file.bytes, runtime);
     } catch (const Error& error) {
       if (!error.concerns_one_file()) throw;
-      failures[i] = files[i]->path + ": cannot tell if it is a duplicate: " + error.what();
+      failures[i] = file.path + ": cannot tell if it is a duplicate: " + error.what();
     }
-    runtime.progress().add_bytes(files[i]->size);
+    runtime.progress().add_bytes(file.bytes);
     runtime.progress().add_file();
   });
   std::ranges::remove_copy(failures, std::back_inserter(gaps), "");
@@ -47,19 +48,14 @@ AuditTriage::AuditTriage(const AuditOptions& options, Runtime& runtime)
   suggested_rules_.emplace(path);
 }
 
-void AuditTriage::check_inputs(const Listing& listing, Storage& storage) const {
-  gate_.check_focus(listing.files);
-  check_rule_columns(listing, storage);
-}
-
-void AuditTriage::check_rule_columns(const Listing& listing, Storage& storage) const {
+void AuditTriage::check_rule_columns(const CheckColumnNames& check) const {
   for (const Rule& rule : rules_.rules) {
     try {
       for (const std::string& name : rule.columns) {
         if (options_.columns.empty() || any_names_column(options_.columns, name)) continue;
         fail(ErrorKind::usage, "the rule is about {}, but --columns leaves that out", name);
       }
-      check_column_names(rule.columns, {}, listing.files, storage, runtime_);
+      check(rule.columns, {});
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::usage) throw;
       fail(ErrorKind::usage, "{}, line {}: {}", rules_.path, rule.line, error.what());
@@ -67,15 +63,9 @@ void AuditTriage::check_rule_columns(const Listing& listing, Storage& storage) c
   }
 }
 
-Verdict AuditTriage::judge(const DataSet& data, std::span<const FileEntry> files, Storage& storage,
-                           AuditResult& result) {
-  const DigestRows digest = [&](std::span<const std::uint32_t> indices) {
-    std::vector<const FileEntry*> entries;
-    for (const std::uint32_t index : indices) {
-      entries.push_back(
-          &*std::ranges::lower_bound(files, data.files[index].path, {}, &FileEntry::path));
-    }
-    return read_digests(entries, storage, runtime_, result.gaps);
+Verdict AuditTriage::judge(const DataSet& data, const OpenAgain& open_again, AuditResult& result) {
+  const DigestRows digest = [&](std::span<const std::uint32_t> files) {
+    return read_digests(data, files, open_again, runtime_, result.gaps);
   };
   const bool seeks_duplicates =
       options_.columns.empty() && std::ranges::count(options_.triage.ignore, "duplicate_file") == 0;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "audit/column_names.hpp"
 #include "finetooth/audit.hpp"
 #include "table/output_file.hpp"
 #include "triage/gate/gate.hpp"
@@ -13,25 +14,26 @@
 
 namespace finetooth {
 
+/// Throws an Error that concerns the file.
+using OpenAgain = std::function<std::unique_ptr<InputFile>(const FileResult&)>;
+
 /// The findings of an audit, from its options to its verdict.
 class AuditTriage {
  public:
   /// Reads the rules and the baseline now, so that a mistake in them costs no scan.
   AuditTriage(const AuditOptions& options, Runtime& runtime);
 
-  /// Throws if the options do not fit these files.
-  void check_inputs(const Listing& listing, Storage& storage) const;
+  /// Both throw if the options do not fit the files.
+  void check_focus(std::span<const FileEntry> files) const { gate_.check_focus(files); }
+  void check_rule_columns(const CheckColumnNames& check) const;
 
   /// Fills in all that `result` says about findings. Reads possible duplicates a second time.
-  Verdict judge(const DataSet& data, std::span<const FileEntry> files, Storage& storage,
-                AuditResult& result);
+  Verdict judge(const DataSet& data, const OpenAgain& open_again, AuditResult& result);
 
   /// Makes the suggested rules appear.
   void commit();
 
  private:
-  void check_rule_columns(const Listing& listing, Storage& storage) const;
-
   const AuditOptions& options_;
   Runtime& runtime_;
   Gate gate_;

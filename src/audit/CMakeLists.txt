@@ -17,5 +17,8 @@ finetooth_layer(audit
     rollup.cpp
     scan.cpp
     serialisation.cpp
+    share.cpp
+    share_checks.cpp
+    share_set.cpp
   USES base storage table parquet
   LIBRARIES cereal::cereal sqlite3 xxhash)

@@ -69,7 +69,6 @@ class Transaction {
   sqlite3* database_;
 };
 
-/// Its first four parameters are those of a key.
 class Statement {
  public:
   Statement(sqlite3* database, const char* text)
@@ -81,15 +80,27 @@ class Statement {
     statement_.reset(statement);
   }
 
-  /// Gives the first column of the first row, if there is one.
+  /// Its parameters are those of the key, and then the blob if there is one.
   std::string run(const CacheKey& key, std::string_view blob = {}) {
+    sqlite3_bind_int(statement_.get(), 4, key.profile_version);
+    if (!blob.empty()) bind_blob(5, blob);
+    return run({key.file, key.options, key.identity});
+  }
+
+  void bind_blob(int index, std::string_view blob) {
+    if (sqlite3_bind_blob64(statement_.get(), index, blob.data(), blob.size(), nullptr) !=
+        SQLITE_OK) {
+      throw SqliteError(database_);
+    }
+  }
+
+  /// With these as its first parameters. Gives the first column of the first row, if there is one.
+  std::string run(std::initializer_list<std::string_view> texts) {
     sqlite3_stmt* const statement = statement_.get();
     int index = 0;
-    for (const std::string* text : {&key.file, &key.options, &key.identity}) {
-      sqlite3_bind_text64(statement, ++index, text->data(), text->size(), nullptr, SQLITE_UTF8);
+    for (const std::string_view text : texts) {
+      sqlite3_bind_text64(statement, ++index, text.data(), text.size(), nullptr, SQLITE_UTF8);
     }
-    sqlite3_bind_int(statement, ++index, key.profile_version);
-    if (!blob.empty()) sqlite3_bind_blob64(statement, ++index, blob.data(), blob.size(), nullptr);
     std::string value;
     if (sqlite3_step(statement) == SQLITE_ROW) {
       const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, 0));
@@ -120,7 +131,7 @@ std::uint32_t big_endian_at(std::string_view bytes, std::size_t offset) {
 
 }  // namespace
 
-CacheFile::CacheFile(std::string path, const Runtime& runtime)
+CacheFile::CacheFile(std::string path, const Runtime& runtime, Use use)
     : path_(std::move(path)), runtime_(runtime), database_(nullptr, sqlite3_close) {
   if (path_.find("://") != std::string::npos) {
     fail(ErrorKind::usage, "a cache must be a local file, not a URL");
@@ -129,13 +140,15 @@ CacheFile::CacheFile(std::string path, const Runtime& runtime)
   const std::filesystem::path place = std::filesystem::absolute(path_);
   if (std::error_code absent; !std::filesystem::exists(place, absent)) {
     // SQLite would let everyone read it. Its journal gets the same mode.
-    if (!FileDescriptor(::open(place.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600))) {
+    if (use == Use::write &&
+        !FileDescriptor(::open(place.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600))) {
       fail(ErrorKind::system, "cannot write the cache {}: {}", path_, errno_text());
     }
   } else if (!std::filesystem::is_regular_file(place, absent)) {
     fail(ErrorKind::usage, "cannot use {} as a cache: it is not a regular file", path_);
   }
 
+  // Also to read: the journal of a job that was killed must be played back, where that is allowed.
   sqlite3* database = nullptr;
   const int code = sqlite3_open_v2(place.c_str(), &database,
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -145,7 +158,7 @@ CacheFile::CacheFile(std::string path, const Runtime& runtime)
     fail(ErrorKind::system, "cannot open the cache {}: {}", path_, errno_text());
   }
   check_header();
-  if (sqlite3_db_readonly(database, "main") != 0) {
+  if (use == Use::write && sqlite3_db_readonly(database, "main") != 0) {
     fail(ErrorKind::system, "cannot write the cache {}: it is read-only", path_);
   }
   sqlite3_busy_handler(database, wait_for_lock, const_cast<Runtime*>(&runtime));
@@ -175,14 +188,48 @@ void CacheFile::check_header() {
 }
 
 void CacheFile::read(const std::function<void(const Find&)>& look_up) {
-  const std::scoped_lock lock(mutex_);
-  try {
-    const Transaction transaction(database_.get(), "BEGIN");
-    if (!has_tables()) return;
+  reading([&] {
     Statement select(database_.get(),
                      "SELECT result FROM results"
                      " WHERE file = ? AND options = ? AND identity = ? AND profile_version = ?");
     look_up([&](const CacheKey& key) { return select.run(key); });
+  });
+}
+
+void CacheFile::write(std::span<const CacheEntry> entries) {
+  writing([&] {
+    Statement replace(database_.get(), "REPLACE INTO results VALUES (?, ?, ?, ?, ?)");
+    for (const CacheEntry& entry : entries) replace.run(entry.key, entry.result);
+  });
+}
+
+std::string CacheFile::property(const std::string& name) {
+  std::string value;
+  reading([&] {
+    value = Statement(database_.get(), "SELECT value FROM properties WHERE name = ?")
+                .run({std::string_view(name)});
+  });
+  return value;
+}
+
+void CacheFile::set_property(const std::string& name, std::string_view value) {
+  try {
+    writing([&] {
+      Statement replace(database_.get(), "REPLACE INTO properties VALUES (?, ?)");
+      replace.bind_blob(2, value);
+      replace.run({std::string_view(name)});
+    });
+  } catch (const SqliteError& error) {
+    runtime_.throw_if_cancelled();
+    fail(ErrorKind::system, "cannot write the cache {}: {}", path_, error.what());
+  }
+}
+
+void CacheFile::reading(const std::function<void()>& statements) {
+  const std::scoped_lock lock(mutex_);
+  try {
+    const Transaction transaction(database_.get(), "BEGIN");
+    if (has_tables()) statements();
   } catch (const SqliteError& error) {
     runtime_.throw_if_cancelled();
     if (!error.is_damage()) {
@@ -192,15 +239,21 @@ void CacheFile::read(const std::function<void(const Find&)>& look_up) {
   }
 }
 
-void CacheFile::write(std::span<const CacheEntry> entries) {
+void CacheFile::writing(const std::function<void()>& statements) {
   const std::scoped_lock lock(mutex_);
+  const auto commit = [&] {
+    create_tables();
+    Transaction transaction(database_.get(), "BEGIN IMMEDIATE");
+    statements();
+    transaction.commit();
+  };
   try {
-    if (!is_damaged_) return insert(entries);
+    if (!is_damaged_) return commit();
   } catch (const SqliteError& error) {
     if (!error.is_damage()) throw;
   }
   start_anew();
-  insert(entries);
+  commit();
 }
 
 /// In a commit of its own: a large one writes its header last, and a kill would leave no mark.
@@ -221,19 +274,12 @@ bool CacheFile::has_tables() {
   return code == SQLITE_OK;
 }
 
-void CacheFile::insert(std::span<const CacheEntry> entries) {
-  create_tables();
-  Transaction transaction(database_.get(), "BEGIN IMMEDIATE");
-  Statement replace(database_.get(), "REPLACE INTO results VALUES (?, ?, ?, ?, ?)");
-  for (const CacheEntry& entry : entries) replace.run(entry.key, entry.result);
-  transaction.commit();
-}
-
 void CacheFile::start_anew() {
   sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_RESET_DATABASE, 1, nullptr);
   execute(database_.get(), "VACUUM");
   sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_RESET_DATABASE, 0, nullptr);
   is_damaged_ = false;
+  ++restarts_;
 }
 
 }  // namespace finetooth

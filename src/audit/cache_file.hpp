@@ -35,8 +35,12 @@ class CacheFile {
   /// Of the tables. Every later release must open files of every earlier format.
   static constexpr int format_version = 1;
 
-  /// Creates the file if there is none. Throws, having changed nothing, if it is not a cache.
-  CacheFile(std::string path, const Runtime& runtime);
+  /// Of the file that lies beside it during a commit.
+  static constexpr const char* journal_ending = "-journal";
+
+  enum class Use { read, write };
+  /// To write, creates the file if need be. Throws, having changed nothing, if it is not a cache.
+  CacheFile(std::string path, const Runtime& runtime, Use use = Use::write);
 
   const std::string& path() const { return path_; }
 
@@ -48,11 +52,20 @@ class CacheFile {
   /// All or nothing, and on disk when it returns.
   void write(std::span<const CacheEntry> entries);
 
+  /// Bytes that concern the file as a whole. Empty if there are none by this name.
+  std::string property(const std::string& name);
+  void set_property(const std::string& name, std::string_view value);
+
+  /// How often damage has made this object start the file anew.
+  int restarts() const { return restarts_; }
+
  private:
+  /// Each runs `statements` in one transaction.
+  void reading(const std::function<void()>& statements);
+  void writing(const std::function<void()>& statements);
   void check_header();
   bool has_tables();
   void create_tables();
-  void insert(std::span<const CacheEntry> entries);
   void start_anew();
 
   std::string path_;
@@ -60,6 +73,7 @@ class CacheFile {
   std::mutex mutex_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
   bool is_damaged_ = false;
+  int restarts_ = 0;
 };
 
 }  // namespace finetooth

@@ -26,9 +26,8 @@ constexpr std::size_t batch_files = 256;
 
 class Keys {
  public:
-  explicit Keys(const std::vector<std::string>& columns) {
-    std::error_code unknown;
-    working_folder_ = std::filesystem::current_path(unknown) / "";
+  Keys(const std::vector<std::string>& columns, std::string working_folder)
+      : working_folder_(std::move(working_folder)) {
     for (const std::string& name : std::set(columns.begin(), columns.end())) {
       options_ += fmt::format("column {}:{};", name.size(), name);
     }
@@ -45,20 +44,24 @@ class Keys {
   std::string options_;
 };
 
+/// Starts the identity of a result that only a merge may find.
+constexpr const char* not_reusable = "once ";
+
 /// Binds a result to its key, so that not even a damaged index can give it for another.
 std::string context_of(const CacheKey& key) {
   return key.file + '\0' + key.options + '\0' + key.identity;
 }
 
-bool may_keep(const FileEntry& file, const ScannedFile& scanned, Clock::time_point scan_start) {
+bool is_reusable(const FileEntry& file, const ScannedFile& scanned, Clock::time_point scan_start) {
   const bool is_unscanned = scanned.failure && scanned.failure->kind > ErrorKind::checksum;
   if (is_unscanned || file.version.empty()) return false;
   return is_url(file.path) || last_change_of(file) < scan_start - time_to_settle;
 }
 
-/// For each file, whether the cache had its result.
-std::vector<char> reuse_results(CacheFile& cache, std::span<const FileEntry> files,
-                                const Keys& keys, Runtime& runtime, const TakeScanned& take) {
+/// Gives the indices of the files that the cache has no result for.
+std::vector<std::size_t> read_results(CacheFile& cache, std::span<const FileEntry> files,
+                                      const Keys& keys, Keep kept, Runtime& runtime,
+                                      const TakeScanned& take) {
   std::vector<char> reused(files.size());
   // Threads take turns to read a batch, and decode side by side.
   std::size_t next = 0;
@@ -70,6 +73,10 @@ std::vector<char> reuse_results(CacheFile& cache, std::span<const FileEntry> fil
         CacheEntry& entry = batch.emplace_back(next, CacheEntry{keys.of(files[next])}).second;
         ++next;
         entry.result = find(entry.key);
+        if (entry.result.empty() && kept == Keep::all) {
+          entry.key.identity.insert(0, not_reusable);
+          entry.result = find(entry.key);
+        }
         bytes += entry.result.size();
       }
     });
@@ -86,35 +93,50 @@ std::vector<char> reuse_results(CacheFile& cache, std::span<const FileEntry> fil
       }
     }
   });
-  return reused;
+  std::vector<std::size_t> lacking;
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    if (reused[index] == 0) lacking.push_back(index);
+  }
+  return lacking;
 }
 
 }  // namespace
 
 CacheOutcome scan_with_cache(CacheFile& cache, std::span<const FileEntry> files,
                              const std::vector<std::string>& columns, Runtime& runtime,
-                             const ScanFiles& scan, const TakeScanned& take) {
-  const Keys keys(columns);
-  const std::vector<char> reused = reuse_results(cache, files, keys, runtime, take);
+                             const ScanFiles& scan, const TakeScanned& take, Keep keep) {
+  const Keys keys(columns, working_folder());
+  const std::vector<std::size_t> indices =
+      read_results(cache, files, keys, Keep::reusable, runtime, take);
   std::vector<FileEntry> others;
-  std::vector<std::size_t> indices;
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    if (reused[index] != 0) continue;
-    others.push_back(files[index]);
-    indices.push_back(index);
-  }
+  others.reserve(indices.size());
+  for (const std::size_t index : indices) others.push_back(files[index]);
 
   CacheWriter writer(cache, runtime);
   const Clock::time_point start = Clock::now();
   scan(others, [&](std::size_t other, ScannedFile scanned) {
-    if (may_keep(others[other], scanned, start)) {
+    if (const bool reusable = is_reusable(others[other], scanned, start);
+        reusable || keep == Keep::all) {
       CacheEntry entry{keys.of(others[other])};
+      if (!reusable) entry.key.identity.insert(0, not_reusable);
       entry.result = serialise(scanned, context_of(entry.key));
       writer.add(std::move(entry));
     }
     take(indices[other], std::move(scanned));
   });
   return {files.size() - others.size(), writer.finish()};
+}
+
+std::vector<std::size_t> read_kept_results(CacheFile& cache, std::span<const FileEntry> files,
+                                           const std::vector<std::string>& columns,
+                                           const std::string& listed_from, Runtime& runtime,
+                                           const TakeScanned& take) {
+  return read_results(cache, files, Keys(columns, listed_from), Keep::all, runtime, take);
+}
+
+std::string working_folder() {
+  std::error_code unknown;
+  return std::filesystem::current_path(unknown) / "";
 }
 
 }  // namespace finetooth

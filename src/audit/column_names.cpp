@@ -28,28 +28,33 @@ std::vector<std::shared_ptr<const Schema>> read_schemas(std::span<const FileEntr
 }  // namespace
 
 void check_column_names(std::vector<std::string> names, std::vector<std::string> summed,
-                        std::span<const FileEntry> files, Storage& storage, Runtime& runtime) {
-  std::set<std::string> known;
+                        std::span<const Schema* const> known, std::span<const FileEntry> files,
+                        Storage& storage, Runtime& runtime) {
+  std::set<std::string> seen;
   bool any_readable = false;
-  for (std::size_t count = 1; !files.empty() && !(names.empty() && summed.empty()); count *= 4) {
-    count = std::min({count, files.size(), most_footers_at_once});
-    for (const auto& schema : read_schemas(files.first(count), storage, runtime)) {
-      any_readable = true;
-      for (const Field& field : schema->fields) {
-        const auto is_this = [&](const auto& name) { return names_column(name, field.name); };
-        known.insert(field.name);
-        std::erase_if(names, is_this);
-        if (field.type.is_number() || field.type.kind == ValueKind::null)
-          std::erase_if(summed, is_this);
-      }
+  const auto is_done = [&] { return names.empty() && summed.empty(); };
+  const auto look_in = [&](const Schema& schema) {
+    any_readable = true;
+    for (const Field& field : schema.fields) {
+      if (is_done()) return;
+      const auto is_this = [&](const auto& name) { return names_column(name, field.name); };
+      seen.insert(field.name);
+      std::erase_if(names, is_this);
+      if (field.type.is_number() || field.type.kind == ValueKind::null)
+        std::erase_if(summed, is_this);
     }
+  };
+  for (const Schema* schema : known) look_in(*schema);
+  for (std::size_t count = 1; !files.empty() && !is_done(); count *= 4) {
+    count = std::min({count, files.size(), most_footers_at_once});
+    for (const auto& schema : read_schemas(files.first(count), storage, runtime)) look_in(*schema);
     files = files.subspan(count);
   }
   // With no readable file, the rows that say why are of more use than these errors.
   if (!any_readable) return;
   if (!names.empty()) {
     fail(ErrorKind::usage, "no file has a column {}; {}", names.front(),
-         suggest_from({known.begin(), known.end()}, names.front()));
+         suggest_from({seen.begin(), seen.end()}, names.front()));
   }
   if (!summed.empty())
     fail(ErrorKind::usage, "cannot sum {}: it is a number in no file", summed.front());

@@ -7,6 +7,12 @@
 
 namespace finetooth {
 
+bool is_among(const std::vector<std::string>& named, const std::string& path) {
+  const std::filesystem::path wanted = std::filesystem::path(path).lexically_normal();
+  return std::ranges::any_of(
+      named, [&](const std::filesystem::path& each) { return each.lexically_normal() == wanted; });
+}
+
 DataSetBuilder::DataSetBuilder(std::span<const FileEntry> files,
                                const std::vector<std::string>& named)
     : entries_(files), named_(named) {
@@ -15,10 +21,7 @@ DataSetBuilder::DataSetBuilder(std::span<const FileEntry> files,
 
 void DataSetBuilder::add(std::size_t index, ScannedFile scanned) {
   const FileEntry& entry = entries_[index];
-  const auto is_this_file = [&](const std::filesystem::path& path) {
-    return path.lexically_normal() == std::filesystem::path(entry.path).lexically_normal();
-  };
-  if (scanned.is_report && std::ranges::none_of(named_, is_this_file)) return;
+  if (scanned.is_report && !is_among(named_, entry.path)) return;
 
   FileResult& result = data_.files[index];
   result = {entry.path, "", entry.size, std::move(scanned.failure), std::move(scanned.profile)};

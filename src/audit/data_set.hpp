@@ -45,6 +45,9 @@ struct DataSet {
   }
 };
 
+/// Whether one of the paths that the user gave is this listed one.
+bool is_among(const std::vector<std::string>& named, const std::string& path);
+
 class DataSetBuilder {
  public:
   /// Our own reports are left out, unless their path is among `named`.

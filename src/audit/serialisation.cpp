@@ -1,16 +1,11 @@
 #include "audit/serialisation.hpp"
 
-#include <boost/interprocess/streams/bufferstream.hpp>
-#include <cereal/archives/portable_binary.hpp>
-#include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
-#include <cereal/types/vector.hpp>
-#include <xxhash.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "audit/packed_sketch.hpp"
+#include "audit/sealed_archive.hpp"
 
 namespace finetooth {
 
@@ -125,15 +120,6 @@ void serialize(Archive& archive, ScannedFile& scanned) {
 
 namespace {
 
-constexpr std::size_t checksum_size = sizeof(XXH64_canonical_t);
-
-std::string checksum_of(std::string_view bytes, std::string_view context) {
-  const XXH64_hash_t seed = XXH3_64bits_withSeed(context.data(), context.size(), profile_version);
-  XXH64_canonical_t checksum;
-  XXH64_canonicalFromHash(&checksum, XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed));
-  return {std::begin(checksum.digest), std::end(checksum.digest)};
-}
-
 bool is_whole(const ScannedFile& scanned) {
   const FileProfile& profile = scanned.profile;
   if (scanned.failure) return profile.columns.empty();
@@ -146,24 +132,12 @@ bool is_whole(const ScannedFile& scanned) {
 }  // namespace
 
 std::string serialise(const ScannedFile& scanned, std::string_view context) {
-  std::ostringstream stream;
-  Writer{stream}(scanned);
-  stream << checksum_of(stream.view(), context);
-  return std::move(stream).str();
+  return to_sealed_bytes(scanned, {context, profile_version});
 }
 
 std::optional<ScannedFile> deserialise(std::string_view bytes, std::string_view context) {
-  if (bytes.size() < checksum_size) return std::nullopt;
-  const std::string_view content = bytes.substr(0, bytes.size() - checksum_size);
-  if (!bytes.ends_with(checksum_of(content, context))) return std::nullopt;
-  try {
-    boost::interprocess::ibufferstream stream(content.data(), content.size());
-    ScannedFile scanned;
-    Reader{stream}(scanned);
-    return is_whole(scanned) ? std::optional(std::move(scanned)) : std::nullopt;
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
+  auto scanned = from_sealed_bytes<ScannedFile>(bytes, {context, profile_version});
+  return scanned && is_whole(*scanned) ? std::move(scanned) : std::nullopt;
 }
 
 }  // namespace finetooth

@@ -35,7 +35,23 @@ void add_names(std::string_view list, std::vector<std::string>& names) {
   if (names.size() == count_before) throw Error(ErrorKind::usage, "a column name is empty");
 }
 
-void add_flags(CLI::App& command, AuditOptions& options) {
+void add_scan_flags(CLI::App& command, AuditOptions& options) {
+  command.add_flag("--all-files", options.all_files, "In a Delta table, also the files not live")
+      ->group("Input");
+  command.add_option("--cache", options.cache, "Keep results here, and read only changed files")
+      ->option_text("FILE")
+      ->group("Input");
+  command
+      .add_option_function<std::string>(
+          "--shard", [&options](const std::string& text) { options.shard = Shard::parse(text); },
+          "Scan one of N shares into --cache, for `finetooth merge`; I is from 0")
+      ->excludes("--format")
+      ->excludes("--list-bad")
+      ->option_text("I/N")
+      ->group("Input");
+}
+
+void add_report_flags(CLI::App& command, AuditOptions& options) {
   const auto add_names_option = [&](const char* flag, std::vector<std::string>& names,
                                     const char* help) {
     command.add_option(flag)
@@ -45,11 +61,6 @@ void add_flags(CLI::App& command, AuditOptions& options) {
         ->option_text("A,B")
         ->group("Report");
   };
-  command.add_flag("--all-files", options.all_files, "In a Delta table, also the files not live")
-      ->group("Input");
-  command.add_option("--cache", options.cache, "Keep results here, and read only changed files")
-      ->option_text("FILE")
-      ->group("Input");
   add_names_option("--columns", options.columns, "Read only these columns");
   add_names_option("--distinct", options.distinct, "Report only these distinct counts, and nulls");
   add_names_option("--sum", options.sum, "Report only these sums, and nulls");
@@ -98,7 +109,9 @@ void print_result(const AuditResult& result, const CommonFlags& flags, const Aud
   write_table(result.report, *flags.format, out, runtime);
 }
 
-ExitStatus run_audit(const CommonFlags& flags, AuditOptions options, bool list_bad) {
+using Job = AuditResult (*)(const AuditOptions&);
+
+ExitStatus run_job(Job job, const CommonFlags& flags, AuditOptions options, bool list_bad) {
   options.inputs = flags.inputs;
   options.run = flags.run;
   options.outputs = flags.outputs;
@@ -106,7 +119,7 @@ ExitStatus run_audit(const CommonFlags& flags, AuditOptions options, bool list_b
   const AuditResult result = [&] {
     ProgressBar bar;
     options.run.on_progress = bar.callback();
-    return audit(options);
+    return job(options);
   }();
 
   try {
@@ -121,23 +134,43 @@ ExitStatus run_audit(const CommonFlags& flags, AuditOptions options, bool list_b
   return result.failed ? ExitStatus::has_findings : ExitStatus::complete;
 }
 
+/// Gives the options that the command's flags fill in.
+AuditOptions& set_up(CLI::App& command, Job job, ExitStatus& status) {
+  const auto flags = std::make_shared<CommonFlags>();
+  const auto options = std::make_shared<AuditOptions>();
+  flags->add_to(command);
+  add_report_flags(command, *options);
+  command.callback([job, flags, options, &command, &status] {
+    status = run_job(job, *flags, *options, command.count("--list-bad") > 0);
+  });
+  return *options;
+}
+
 }  // namespace
 
 void add_audit_command(CLI::App& app, ExitStatus& status) {
   CLI::App& command = *app.add_subcommand(
       "audit", "Read every page of every Parquet file, and report one row for each file");
-  const auto flags = std::make_shared<CommonFlags>();
-  const auto options = std::make_shared<AuditOptions>();
-  flags->add_to(command);
-  add_flags(command, *options);
+  add_scan_flags(command, set_up(command, audit, status));
   command.footer(
       "Examples:\n"
       "  finetooth audit events/ -o report.csv\n"
       "  finetooth audit events/ --baseline known.csv --findings tonight.csv\n"
       "  finetooth audit s3://bucket/events/2025/ --distinct user_id --sum revenue");
-  command.callback([flags, options, &command, &status] {
-    status = run_audit(*flags, *options, command.count("--list-bad") > 0);
-  });
+}
+
+void add_merge_command(CLI::App& app, ExitStatus& status) {
+  CLI::App& command =
+      *app.add_subcommand("merge", "Report on an audit that jobs with --shard have scanned");
+  set_up(command, merge, status);
+  command.get_option("PATH")->description("The jobs' caches, or folders or globs of them");
+  command.get_option("--dry-run")->description("Only check that the shares make one whole audit");
+  command.get_option("--columns")->group("");
+  command.footer(
+      "Examples:\n"
+      "  finetooth audit events/ --shard 0/2 --cache shares/0.cache\n"
+      "  finetooth audit events/ --shard 1/2 --cache shares/1.cache\n"
+      "  finetooth merge shares/ -o report.html");
 }
 
 }  // namespace finetooth

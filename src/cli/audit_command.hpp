@@ -10,5 +10,6 @@ namespace finetooth {
 
 /// When the command has run, `status` says how it ended.
 void add_audit_command(CLI::App& app, ExitStatus& status);
+void add_merge_command(CLI::App& app, ExitStatus& status);
 
 }  // namespace finetooth

@@ -71,6 +71,7 @@ std::string summarise_audit(const AuditResult& result, const AuditOptions& optio
   std::string text =
       describe_counts(result.counts, style) + describe_unchecked(result.unchecked_columns);
   for (const std::string& note : result.input_notes) text += printable(note) + '\n';
+  if (result.shard) return text;
   // The tables make room for findings, so that all fits one screen.
   const bool has_findings = !result.finding_groups.empty();
   if (result.totals.row_count > 0) {

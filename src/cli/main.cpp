@@ -26,6 +26,7 @@ ExitStatus run(int argc, char** argv) {
   // Each command runs as its callback, and sets this.
   ExitStatus status = ExitStatus::complete;
   add_audit_command(app, status);
+  add_merge_command(app, status);
   add_logs_command(app, status);
 
   try {

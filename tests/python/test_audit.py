@@ -159,3 +159,19 @@ def test_a_report_outlives_its_files(tmp_path):
 def test_mistakes_raise_ordinary_exceptions(events, keywords, kind, message):
     with pytest.raises(kind, match=message):
         finetooth.audit(**{"paths": events} | keywords)
+
+
+def test_shards_merge_into_the_report_of_a_single_run(events, tmp_path):
+    first = finetooth.audit(events, shard=(0, 2), cache=tmp_path / "0")
+    assert len(first) == 0
+    assert "Share 0/2 is finished" in repr(first)
+    with pytest.raises(ValueError, match="share 1 of 2 is missing"):
+        finetooth.merge(tmp_path)
+    second = finetooth.audit(events, shard="1/2", cache=tmp_path / "1")
+    merged, single = (
+        finetooth.merge(tmp_path, sum="revenue"),
+        finetooth.audit(events, sum="revenue"),
+    )
+    assert first.counts.files + second.counts.files == len(single)
+    assert merged.to_arrow() == single.to_arrow()
+    assert merged.findings.to_arrow() == single.findings.to_arrow()
