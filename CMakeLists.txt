@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.28)
-project(finetooth VERSION 0.1.0 LANGUAGES C CXX)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pyproject.toml)
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(finetooth VERSION ${version} LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -30,6 +34,7 @@ find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdutf REQUIRED)
 
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer may include only those above it.
@@ -48,6 +53,9 @@ add_subdirectory(src/rdd)
 add_subdirectory(src/html)
 add_subdirectory(src/api)
 add_subdirectory(src/cli)
+
+include(cmake/library.cmake)
+include(cmake/install.cmake)
 
 # The command, and every program that the tests and benchmarks run.
 add_custom_target(everything DEPENDS finetooth_command)

@@ -6,6 +6,7 @@ finetooth_layer(cli
     audit_summary.cpp
     cli11.cpp
     common_flags.cpp
+    completions.cpp
     console.cpp
     findings_summary.cpp
     interrupt.cpp
@@ -15,6 +16,8 @@ finetooth_layer(cli
     progress_bar.cpp
     triage_flags.cpp
   USES api)
+finetooth_embed(completions)
+set_source_files_properties(completions.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(finetooth_cli PUBLIC CLI11::CLI11)
 # CLI11 is compiled once and lightly optimised: it would otherwise cost ten seconds a file.
 target_compile_definitions(finetooth_cli PUBLIC CLI11_COMPILE)

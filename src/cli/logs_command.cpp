@@ -8,6 +8,7 @@
 #include "cli/logs_screen.hpp"
 #include "cli/progress_bar.hpp"
 #include "finetooth/error.hpp"
+#include "logs/formats.hpp"
 
 namespace finetooth {
 namespace {
@@ -29,6 +30,14 @@ CLI::Option* add(CLI::App& command, const char* group, const char* flag, const c
   return option->group(group)->option_text(value_name)->allow_extra_args(false);
 }
 
+std::string log_format_choices() {
+  std::string choices = "auto";
+  for (std::uint8_t format = 0; LogFormat{format} != LogFormat::pattern; ++format) {
+    choices.append("|").append(name_of(LogFormat{format}));
+  }
+  return choices;
+}
+
 void add_reading_flags(CLI::App& command, LogOptions& options) {
   const char* group = "Filters, all of which must hold";
   add(command, group, "--word", "W", options.words, "The line has this word, or these in a row");
@@ -44,7 +53,8 @@ void add_reading_flags(CLI::App& command, LogOptions& options) {
 
   group = "Fields";
   add(command, group, "--log-format", "NAME", options.log_format,
-      "auto (the default), plain, lustre, syslog, access, json, logfmt or app");
+      "auto (the default), plain, lustre, syslog, access, json, logfmt or app")
+      ->type_name(log_format_choices());
   add(command, group, "--pattern", "REGEX", options.pattern,
       "A format of your own, as named groups");
   add(command, group, "--extract", "REGEX", options.extract, "More fields, from the message");
@@ -64,7 +74,7 @@ void add_reading_flags(CLI::App& command, LogOptions& options) {
 }
 
 void add_verb_flags(LogVerb verb, CLI::App& command, LogOptions& options) {
-  const char* group = "Options";
+  const char* group = "OPTIONS";
   if (verb == LogVerb::count || verb == LogVerb::timeline) {
     add(command, group, "--by", "FIELD,...", options.by, "Count for each value of these fields")
         ->delimiter(',')

@@ -2,6 +2,7 @@
 
 #include "base/vector_target.hpp"
 #include "cli/audit_command.hpp"
+#include "cli/completions.hpp"
 #include "cli/console.hpp"
 #include "cli/exit_status.hpp"
 #include "cli/interrupt.hpp"
@@ -28,6 +29,7 @@ ExitStatus run(int argc, char** argv) {
   add_audit_command(app, status);
   add_merge_command(app, status);
   add_logs_command(app, status);
+  add_completion_commands(app);
 
   try {
     app.parse(argc, argv);

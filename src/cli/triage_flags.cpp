@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "triage/finding.hpp"
+
 namespace finetooth {
 
 void add_triage_flags(CLI::App& command, TriageOptions& options) {
@@ -21,6 +23,7 @@ void add_triage_flags(CLI::App& command, TriageOptions& options) {
   add("--baseline", options.baseline, "FILE", "Fail only on findings that this earlier file lacks");
   add("--focus", options.focus, "GLOB", "Compare all files, but fail only on these");
   add("--ignore", options.ignore, "KIND[:COLUMN]", "Drop these findings");
+  command.get_option("--ignore")->type_name(CLI::detail::join(finding_kind_names(), "|"));
 }
 
 }  // namespace finetooth

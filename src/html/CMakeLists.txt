@@ -2,16 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(inja REQUIRED)
 
 # Every file in templates/ is built into the program, under its name.
-# The folder's time tells of new ones. CONFIGURE_DEPENDS would give every build something to do.
-file(GLOB templates templates/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS templates ${templates})
-set(entries "")
-foreach(template IN LISTS templates)
-  cmake_path(GET template FILENAME name)
-  file(READ ${template} text)
-  string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT embedded_templates.inc CONTENT "@entries@" @ONLY)
+finetooth_embed(templates)
 
 finetooth_layer(html
   SOURCES
