@@ -5,6 +5,8 @@ channels:
   - nodefaults
 dependencies:
   - gxx=15
+  # What is built then runs on any Linux with glibc 2.28, such as RHEL 8.
+  - sysroot_linux-64=2.28
   - cmake=4
   - ninja=1
   - libarrow=25.0
@@ -35,3 +37,6 @@ dependencies:
   - xxhash=0.8
   - xz=5
   - zstd=1
+  # Only for pip install. ./run stops reading here, so the command alone needs no Python.
+  - python>=3.11,<3.14
+  - pip

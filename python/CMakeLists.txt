@@ -32,9 +32,9 @@ nanobind_add_stub(_core_stub
 add_custom_target(finetooth_python DEPENDS _core_stub finetooth_command)
 add_dependencies(everything finetooth_python)
 
-set_target_properties(_core finetooth_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(SKBUILD)
   install(TARGETS _core DESTINATION finetooth COMPONENT python)
   install(FILES ${package}/_core.pyi DESTINATION finetooth COMPONENT python)
-  install(TARGETS finetooth_command DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 endif()

@@ -26,20 +26,24 @@ bootstrap_micromamba() {
   echo "$folder/conda/bin/micromamba"
 }
 
-packages_in() { sed -n '/^dependencies:/,$s/^ *- *\([^ #]*\).*/\1/p' "$@"; }
+packages_in() {
+  sed -sn '/^dependencies:/,/# Only for pip install/s/^ *- *\([^ #]*\).*/\1/p' "$@"
+}
 
-is_installed() { cmp -s "$1" "$prefix/.installed/${1##*/}"; }
+record_of() { echo "$prefix/.installed/$(basename "$1" .yml)"; }
+
+is_installed() { packages_in "$1" | cmp -s - "$(record_of "$1")"; }
 
 install_packages() {
-  local installer verb=install packages
+  local installer verb=install packages file
   installer=$(type -P micromamba || type -P mamba || type -P conda || bootstrap_micromamba) || exit 2
   [[ -d $prefix/conda-meta ]] || verb=create
-  mapfile -t packages < <(packages_in -s "$@")
+  mapfile -t packages < <(packages_in "$@")
   say "installing packages into $prefix"
   "$installer" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
     "${packages[@]}" || fail "could not install the packages"
   mkdir -p "$prefix/.installed"
-  cp "$@" "$prefix/.installed/"
+  for file; do packages_in "$file" >"$(record_of "$file")"; done
 }
 
 # need [EXTRA...]: environment.yml and environments/EXTRA.yml are installed and on PATH.

@@ -2,23 +2,33 @@
 
 #include <aws/core/http/curl/CurlHttpClient.h>
 #include <openssl/ssl.h>
+#include <unistd.h>
 
 #include <mutex>
 
 namespace finetooth {
 namespace {
 
+/// libcurl's own bundle, else the system's: in a wheel, it cannot know which system it is on.
+const char* default_bundle(const char* built_in) {
+  for (const char* file :
+       {built_in, "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+    if (file != nullptr && ::access(file, R_OK) == 0) return file;
+  }
+  return nullptr;
+}
+
 /// The trusted certificates, parsed once. libcurl would spend 5 ms on them for each connection.
 class Authorities {
  public:
-  /// Empty: libcurl's own bundle.
+  /// Empty: the default bundle.
   explicit Authorities(std::string bundle) : bundle_(std::move(bundle)) {}
 
   /// Null if they cannot be read.
   X509_STORE* store() {
     std::call_once(loaded_, [&] {
       const curl_version_info_data* curl = curl_version_info(CURLVERSION_NOW);
-      const char* file = bundle_.empty() ? curl->cainfo : bundle_.c_str();
+      const char* file = bundle_.empty() ? default_bundle(curl->cainfo) : bundle_.c_str();
       const char* folder = bundle_.empty() ? curl->capath : nullptr;
       store_.reset(X509_STORE_new());
       if (!store_ || X509_STORE_load_locations(store_.get(), file, folder) != 1)

@@ -1,10 +1,8 @@
 import json
-import ssl
-import subprocess
 
 import pytest
 from support.minio import ACCESS_KEY, HOST, SECRET_KEY, aws_variables, running_minio
-from support.proxy import Proxy, Reply
+from support.proxy import Proxy, Reply, self_signed
 from support.shards import shard
 
 NO_KEYS = {"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": ""}
@@ -139,17 +137,8 @@ def test_a_redirect_to_the_region_of_the_bucket(filled):
 
 
 def test_tls_trusts_only_the_bundle(filled, tmp_path):
-    for name in "store", "other":
-        subprocess.run(
-            f"openssl req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name}.pem "
-            f"-subj /CN={name} -addext subjectAltName=IP:{HOST}".split(),
-            cwd=tmp_path,
-            check=True,
-            capture_output=True,
-        )
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(tmp_path / "store.pem", tmp_path / "store.key")
-    with Proxy(filled.minio.port, tls=context) as proxy:
+    self_signed(tmp_path, "other")
+    with Proxy(filled.minio.port, tls=self_signed(tmp_path, "store")) as proxy:
 
         def trusting(bundle, host=HOST):
             url = f"https://{host}:{proxy.port}"

@@ -9,11 +9,13 @@ import os
 import socket
 import ssl
 import struct
+import subprocess
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import Self
 from urllib.parse import parse_qs, unquote
 
@@ -95,6 +97,20 @@ def _forward(size: int, store: socket.socket, client: socket.socket, pipe: tuple
             continue
         while in_pipe:
             in_pipe -= os.splice(pipe[0], client.fileno(), in_pipe)
+
+
+def self_signed(folder: Path, name: str) -> ssl.SSLContext:
+    """A server's side of TLS, with a new certificate in NAME.pem."""
+    subprocess.run(
+        f"openssl req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name}.pem "
+        f"-subj /CN={name} -addext subjectAltName=IP:{HOST}".split(),
+        cwd=folder,
+        check=True,
+        capture_output=True,
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(folder / f"{name}.pem", folder / f"{name}.key")
+    return context
 
 
 class Proxy:
