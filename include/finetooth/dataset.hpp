@@ -39,7 +39,7 @@ class Dataset {
   template <class Function>
   auto flat_map(Function function) const {
     using Range = std::invoke_result_t<const Function&, Item>;
-    using Result = std::ranges::range_value_t<Range>;
+    using Result = detail::Unqualified<std::ranges::range_value_t<Range>>::Type;
     return derive<Result>([function = std::move(function)](Item&& item, const auto& yield) {
       Range results = function(std::move(item));
       for (auto&& result : results) {

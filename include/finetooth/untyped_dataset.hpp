@@ -92,6 +92,17 @@ struct Payload {
   }
 };
 
+/// The entries of a std::map have a const key, which a pair that is stored cannot have.
+template <class Item>
+struct Unqualified {
+  using Type = Item;
+};
+
+template <class Key, class Value>
+struct Unqualified<std::pair<const Key, Value>> {
+  using Type = std::pair<Key, Value>;
+};
+
 /// An item as one record: all of it in the key.
 template <class Item>
 struct WholeKey {

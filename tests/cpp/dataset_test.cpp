@@ -58,6 +58,13 @@ TEST_F(DatasetTest, ReduceByKeyFoldsInInputOrderOnAnyNumberOfThreads) {
   EXPECT_EQ(pairs, joined(1));
 }
 
+TEST_F(DatasetTest, FlatMapTakesTheEntriesOfAMap) {
+  const auto tally = [](int n) { return std::map<std::string, int>{{"count", 1}, {"sum", n}}; };
+  const auto totals =
+      numbers(100).flat_map(tally).reduce_by_key(std::plus()).sort_by_key().collect();
+  EXPECT_EQ(totals, (std::vector<std::pair<std::string, int>>{{"count", 100}, {"sum", 4950}}));
+}
+
 TEST_F(DatasetTest, SortIsStableInBothDirections) {
   const auto pairs = numbers(3000).map([](int n) { return std::pair(n % 5 - 2.5, n); });
   auto expected = pairs.collect();
