@@ -17,7 +17,7 @@ TERMINAL_SIZE = (50, 100)
 
 # A block that starts any other program, or names any other address, fails before it is run: it
 # could install something, or reach beyond this machine.
-PROGRAMS = {"./run", "finetooth", "echo", "find", "mkdir", "for", "done"}
+PROGRAMS = {"./run", "finetooth", "echo", "find", "mkdir", "mkdir"}
 ADDRESS = re.compile(r"\b(?!s3://bucket/)[a-z0-9+]+://\S*")
 
 # Stands for ./run, which has built the command and is running these very tests.
