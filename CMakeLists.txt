@@ -39,6 +39,7 @@ include(cmake/layers.cmake)
 
 # A layer may include only those above it.
 add_subdirectory(src/base)
+add_subdirectory(src/cluster)
 add_subdirectory(src/storage)
 add_subdirectory(src/table)
 add_subdirectory(src/parquet)

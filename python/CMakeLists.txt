@@ -5,6 +5,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOMINSIZE
   bindings/audit.cpp
+  bindings/cluster.cpp
   bindings/job.cpp
   bindings/keywords.cpp
   bindings/logs.cpp

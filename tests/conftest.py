@@ -22,7 +22,7 @@ LOOPBACK_AWS = {
 
 
 def pytest_configure():
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
+    for name in [name for name in os.environ if name.startswith(("AWS_", "FINETOOTH_CLUSTER"))]:
         del os.environ[name]
     os.environ.update(LOOPBACK_AWS)
 

@@ -11,6 +11,7 @@ void bind_job(nb::module_& module);
 void bind_table(nb::module_& module);
 void bind_audit(nb::module_& module);
 void bind_logs(nb::module_& module);
+void bind_cluster(nb::module_& module);
 void bind_rdd(nb::module_& module);
 
 }  // namespace finetooth

@@ -1,4 +1,4 @@
-#include "finetooth/audit.hpp"
+#include "api/audit.hpp"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/string.h>
@@ -6,6 +6,7 @@
 
 #include "cli/audit_summary.hpp"
 #include "cli/console.hpp"
+#include "cluster.hpp"
 #include "finetooth/list_files.hpp"
 #include "job.hpp"
 #include "keywords.hpp"
@@ -67,9 +68,12 @@ AuditOptions audit_options(const nb::dict& given) {
   return options;
 }
 
-template <AuditResult (*job)(const AuditOptions&)>
-AuditResult call(const nb::dict& given, nb::handle show_progress) {
-  return call_api(job, audit_options(given), show_progress);
+AuditResult call_audit(const nb::dict& given, nb::handle show_progress, nb::handle engine) {
+  return call_api(run_audit, audit_options(given), show_progress, as_cluster(engine).get());
+}
+
+AuditResult call_merge(const nb::dict& given, nb::handle show_progress) {
+  return call_api(merge, audit_options(given), show_progress);
 }
 
 }  // namespace
@@ -108,8 +112,8 @@ void bind_audit(nb::module_& module) {
       .def_ro("write", &AuditResult::write);
 
   module.def("list_files", call_list_files);
-  module.def("audit", call<audit>, nb::arg(), nb::arg().none());
-  module.def("merge", call<merge>, nb::arg(), nb::arg().none());
+  module.def("audit", call_audit, nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("merge", call_merge, nb::arg(), nb::arg().none());
 }
 
 }  // namespace finetooth

@@ -14,11 +14,11 @@ namespace finetooth {
 /// unless that is None. If either raises, the work is cancelled and the exception passed on.
 void run_job(RunOptions& run, nb::handle show_progress, const std::function<void()>& work);
 
-/// run_job for a function of the API, whose options have a member `run`.
+/// run_job for a function of the API, whose first argument has a member `run`.
 template <typename Options, typename Function>
-auto call_api(Function function, Options options, nb::handle show_progress) {
-  std::optional<decltype(function(options))> result;
-  run_job(options.run, show_progress, [&] { result = function(options); });
+auto call_api(Function function, Options options, nb::handle show_progress, auto... more) {
+  std::optional<decltype(function(options, more...))> result;
+  run_job(options.run, show_progress, [&] { result = function(options, more...); });
   return std::move(*result);
 }
 

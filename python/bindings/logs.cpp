@@ -1,4 +1,4 @@
-#include "finetooth/logs.hpp"
+#include "api/logs.hpp"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "cli/logs_screen.hpp"
+#include "cluster.hpp"
 #include "job.hpp"
 #include "keywords.hpp"
 #include "printable_lines.hpp"
@@ -57,13 +58,16 @@ void read_own(LogVerb verb, Keywords& keywords, LogOptions& options) {
   keywords.read("sort", options.sort);
 }
 
-LogOutcome call_logs(LogVerb verb, const nb::dict& given, nb::handle show_progress) {
+LogOutcome call_logs(LogVerb verb, const nb::dict& given, nb::handle show_progress,
+                     nb::handle engine) {
   LogOptions options;
   Keywords keywords(given);
   read_common(keywords, options);
   read_own(verb, keywords, options);
   keywords.finish();
-  return {call_api(std::bind_front(logs, verb), options, show_progress), verb, options};
+  return {call_api(std::bind_front(collect_logs, verb), options, show_progress,
+                   as_cluster(engine).get()),
+          verb, options};
 }
 
 std::string screen_of(const LogOutcome& outcome, std::size_t width) {
@@ -105,7 +109,7 @@ void bind_logs(nb::module_& module) {
            [](const LogOutcome& outcome) { return describe_untimed_lines(outcome); })
       .def("screen", screen_of);
 
-  module.def("logs", call_logs, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("logs", call_logs, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none());
 }
 
 }  // namespace finetooth

@@ -7,5 +7,6 @@ NB_MODULE(_core, module) {
   finetooth::bind_table(module);
   finetooth::bind_audit(module);
   finetooth::bind_logs(module);
+  finetooth::bind_cluster(module);
   finetooth::bind_rdd(module);
 }

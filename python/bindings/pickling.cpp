@@ -3,7 +3,7 @@
 #include <cereal/types/variant.hpp>
 
 #include "api/outputs.hpp"
-#include "dataset/serial.hpp"
+#include "base/serial.hpp"
 
 namespace finetooth {
 

@@ -4,6 +4,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "bytes.hpp"
 #include "dataset/stages.hpp"
 #include "expression/machine.hpp"
 #include "expression/stage.hpp"
@@ -20,9 +21,6 @@ using expression::Layout;
 using expression::Program;
 using namespace nb::literals;
 using Unlocked = nb::gil_scoped_release;
-
-std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
-nb::bytes bytes_of(std::string_view view) { return nb::bytes(view.data(), view.size()); }
 
 /// A program, and a Python function from items to items that does the same.
 struct Compiled {
@@ -124,7 +122,8 @@ class Writer {
     met_foreign_ |= objects.met_foreign();
   }
 
-  std::uint64_t finish(const std::string& path) { return output_.finish(path); }
+  std::uint64_t finish_in_file(const std::string& path) { return output_.finish_in_file(path); }
+  std::vector<nb::bytes> finish_as_blobs() { return bytes_of_each(output_.finish_as_blobs()); }
   std::uint64_t records() const { return output_.records(); }
   bool met_foreign() const { return met_foreign_ || converter_.objects.met_foreign(); }
   std::string sort_shape() const { return converter_.sort_keys.shape(); }
@@ -225,6 +224,10 @@ void bind_session(nb::module_& module) {
                      std::size_t index, const Exchange& written_by, Layout layout) {
                     return rdd::Session::stored(path, places, index, written_by, layout);
                   })
+      .def(
+          "blobs",
+          [](rdd::Session& session, const std::vector<nb::bytes>& blobs, const Exchange& written_by,
+             Layout layout) { return session.blobs(views_of(blobs), written_by, layout); })
       .def("whole_file",
            [](rdd::Session& session, const nb::bytes& split) {
              return bytes_of(session.whole_file(view_of(split)));
@@ -273,7 +276,8 @@ void bind_rdd(nb::module_& module) {
       .def(nb::init<rdd::Session&, Exchange, Layout>(), nb::keep_alive<1, 2>())
       .def("add_input", &Writer::add_input, "input"_a, "compiled"_a.none())
       .def("add_items", &Writer::add_items, "items"_a, "compiled"_a.none())
-      .def("finish", &Writer::finish)
+      .def("finish_in_file", &Writer::finish_in_file)
+      .def("finish_as_blobs", &Writer::finish_as_blobs)
       .def_prop_ro("records", &Writer::records)
       .def_prop_ro("met_foreign", &Writer::met_foreign)
       .def_prop_ro("sort_shape", &Writer::sort_shape);

@@ -140,7 +140,9 @@ def merge(
     `paths` is the caches, or folders or globs of them. The keywords are those of `audit`. Raises
     ValueError for shares that are missing, unfinished, or from another listing or other options.
     """
-    return _report("merge", _core.merge, dict(locals()))
+    # There is nothing for a cluster to scan.
+    options["cluster"] = ""
+    return _report("merge", lambda given, show, _: _core.merge(given, show), dict(locals()))
 
 
 def _report(label: str, job: Callable[..., _core.AuditResult], arguments: dict[str, Any]) -> Report:

@@ -13,12 +13,13 @@ from finetooth._executor import pickled
 from finetooth._executor.failure import Raised
 from finetooth._executor.worker import open_journal
 
-# Past either, a batch hands back the inputs that it has not reached.
-MOST_SECONDS = 0.25
+# Past this, or its time, a batch hands back the inputs that it has not reached.
 MOST_BYTES = 16 << 20
 
 
-def run_batch(function: Callable[..., Any], stop_at_error: bool, inputs: list[Any]) -> list[bytes]:
+def run_batch(
+    function: Callable[..., Any], stop_at_error: bool, most_seconds: float, inputs: list[Any]
+) -> list[bytes]:
     """The pickled result, or Raised, of the first input and as many more as fit.
 
     The journal has each as soon as it is known, so a crash never makes a call run twice.
@@ -26,7 +27,7 @@ def run_batch(function: Callable[..., Any], stop_at_error: bool, inputs: list[An
     journal = open_journal() if len(inputs) > 1 else None
     dumps = _ResultPickler().dumps
     records: list[bytes] = []
-    deadline, room = time.monotonic() + MOST_SECONDS, MOST_BYTES
+    deadline, room = time.monotonic() + most_seconds, MOST_BYTES
     for value in inputs:
         try:
             record = dumps(function(*value) if isinstance(value, tuple) else function(value))

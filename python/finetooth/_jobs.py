@@ -4,9 +4,11 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from finetooth import _core
+from finetooth._cluster import chosen_cluster, threads_of_task
 from finetooth._progress import Bar
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -50,7 +52,9 @@ def size_in_bytes(name: str, size: int | str | None) -> int | None:
 def resources_in(options: Mapping[str, Any]) -> dict[str, Any]:
     """In a worker, the default thread count is what its task was given."""
     threads = options.get("threads")
-    if threads is None and (allowed := os.environ.get("FINETOOTH_THREADS")):
+    if threads is None and (
+        allowed := threads_of_task.get() or os.environ.get("FINETOOTH_THREADS")
+    ):
         threads = int(allowed)
     return {
         "threads": threads,
@@ -61,22 +65,26 @@ def resources_in(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def run_job(
     label: str,
-    function: Callable[[dict[str, Any], Callable[[_core.Progress], None]], Result],
+    function: Callable[[dict[str, Any], Callable[[_core.Progress], None], object], Result],
     options: Mapping[str, Any],
 ) -> Result:
     keywords = {**options, **resources_in(options)}
-    if (cluster := keywords.pop("cluster", None)) is not None:
-        from finetooth._executor import require_this_machine
-
-        require_this_machine(cluster)
-
-    with Bar(label, "B", keywords.pop("progress", None)) as bar:
+    shown, cluster = keywords.pop("progress", None), keywords.pop("cluster", None)
+    with _engine_on(cluster, keywords) as engine, Bar(label, "B", shown) as bar:
 
         def show(progress: _core.Progress) -> None:
             files = f"{progress.files_done:,}/{progress.files_total:,} files"
             bar.update(progress.bytes_done, progress.bytes_total, files)
 
-        return function(keywords, show)
+        return function(keywords, show, engine)
+
+
+def _engine_on(cluster: object, keywords: Mapping[str, Any]) -> AbstractContextManager[object]:
+    if keywords.get("dry_run") or (cluster := chosen_cluster(cluster)) is None:
+        return nullcontext()
+    from finetooth._cluster.engine import EngineCluster
+
+    return closing(EngineCluster(cluster, keywords["threads"], keywords["memory_limit"]))
 
 
 def warn_of_gaps(gaps: list[str], stacklevel: int) -> None:

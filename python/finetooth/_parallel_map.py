@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any, Literal, TypeVar, overload
 
@@ -20,8 +20,8 @@ from finetooth._progress import Bar
 Result = TypeVar("Result")
 Amount = float | Literal["dynamic"]
 
-BATCH_SECONDS = 0.1
 MOST_BATCH_GROWTH = 16
+MOST_BATCH_OVERRUN = 2.5
 
 # What to do without each argument that needs Burla's own cloud.
 CLOUD_ONLY = {
@@ -114,6 +114,9 @@ def remote_parallel_map(
     `func_cpu` (cores) and `func_ram` (GB) are what one call needs. With `max_parallelism`, they set
     how many calls run at once. `spinner=False` hides the progress bar.
 
+    `cluster` is a Dask address, Client or cluster object, by default $FINETOOTH_CLUSTER. With
+    `grow=True`, a cluster object is scaled up for the job, and back afterwards.
+
     After an exception, the running calls finish and it is raised again here. After a worker's
     death, all other calls finish and WorkerCrashed is raised. With `on_error="collect"`, a Failure
     takes the place of each such result instead.
@@ -125,13 +128,15 @@ def remote_parallel_map(
         raise ValueError(f"on_error must be 'raise' or 'collect', not {on_error!r}")
     if max_parallelism is not None and not _is_between(max_parallelism, 1, math.inf):
         raise ValueError(f"max_parallelism must be at least 1, not {max_parallelism!r}")
-    resources = Resources(
-        _amount("func_cpu", func_cpu) or 1, _amount("func_ram", func_ram), max_parallelism, grow
-    )
+    cpus, ram_gb = _amount("func_cpu", func_cpu) or 1, _amount("func_ram", func_ram)
     name = getattr(function_, "__name__", type(function_).__name__)
     calls = _Calls(name, list(inputs), raises=on_error == "raise")
-    executor = open_executor(resources, cluster)
-    job = executor.start(partial(run_batch, function_, calls.raises))
+    resources = Resources(cpus, ram_gb, max_parallelism, len(calls.inputs) if grow else 0)
+    with ExitStack() as on_failure:
+        executor = on_failure.enter_context(open_executor(resources, cluster))
+        most_seconds = MOST_BATCH_OVERRUN * executor.batch_seconds
+        job = executor.start(partial(run_batch, function_, calls.raises, most_seconds))
+        on_failure.pop_all()
     batches = calls.run(executor, job, Bar(name, " calls", None if spinner else False))
     return calls.as_they_finish(batches) if generator else calls.in_order(batches)
 
@@ -204,7 +209,8 @@ class _Calls:
                 if self.raises and self._errors:
                     return
                 batch, started = self._take_batch(executor.slots), time.monotonic()
-                running[job.submit(self.inputs[batch.start : batch.stop])] = batch, started
+                future = job.submit(self.inputs[batch.start : batch.stop], divisible=len(batch) > 1)
+                running[future] = batch, started
 
         def show_progress() -> None:
             failed = len(self._errors) + len(self._crashes)
@@ -214,7 +220,7 @@ class _Calls:
             fill_slots()
             while running:
                 done = job.wait(show_progress)
-                settled = [self._settle(future, *running.pop(future)) for future in done]
+                settled = [self._settle(executor, future, *running.pop(future)) for future in done]
                 fill_slots()
                 yield from settled
 
@@ -227,17 +233,20 @@ class _Calls:
         return first[:size]
 
     def _settle(
-        self, future: Future[list[bytes]], batch: range, started: float
+        self, executor: Executor, future: Future[list[bytes]], batch: range, started: float
     ) -> tuple[int, list[Any]]:
         error = future.exception()
         if error is None:
             results = self._load(batch, future.result())
-            fitting = BATCH_SECONDS / (time.monotonic() - started)
+            fitting = executor.batch_seconds / (time.monotonic() - started)
             self._batch_size = int(len(results) * min(fitting, MOST_BATCH_GROWTH))
         elif isinstance(error, WorkerCrashed) and (error.journal is not None or len(batch) == 1):
             results = self._load(batch, (error.journal or [])[: len(batch)])
             if blamed := batch[len(results) :]:
                 results.append(self._fail(self._crashes, blamed.start, Raised.capture(error)))
+        elif isinstance(error, WorkerCrashed):
+            self._waiting.extendleft(range(index, index + 1) for index in reversed(batch))
+            return batch.start, []
         elif len(batch) == 1:
             results = [self._fail(self._errors, batch.start, Raised.capture(error))]
         else:

@@ -61,3 +61,7 @@ def print_above_bars(text: str, stream: TextIO | None) -> None:
     else:
         stream.write(text)
     stream.flush()
+
+
+def say(message: str) -> None:
+    print_above_bars(f"finetooth: {message}\n", sys.stderr)

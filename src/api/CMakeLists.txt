@@ -11,4 +11,5 @@ finetooth_layer(api
     merge.cpp
     outputs.cpp
     parallel_map.cpp
-  USES base storage table delta triage dataset logs html)
+    worker.cpp
+  USES base cluster storage table delta triage dataset logs html)

@@ -1,8 +1,9 @@
-#include "finetooth/audit.hpp"
+#include "api/audit.hpp"
 
 #include "api/audit_cache.hpp"
 #include "api/audit_outcome.hpp"
 #include "api/audit_share.hpp"
+#include "audit/cluster_scan.hpp"
 #include "audit/file_names.hpp"
 #include "delta/live_files.hpp"
 
@@ -30,9 +31,24 @@ Listing list_inputs(const AuditOptions& options, const std::vector<std::string>&
   return listing;
 }
 
+ScanFiles scanner_for(const AuditOptions& options, Cluster* cluster, Storage& storage,
+                      Runtime& runtime) {
+  using enum ClusterScan::Sketches;
+  const ClusterScan scan{options.columns, options.inputs.anonymous,
+                         !options.cache.empty() ? by_file
+                         : options.by.empty()   ? merged
+                                                : by_folder};
+  return [scan, cluster, &storage, &runtime](auto files, const TakeScanned& take) {
+    if (cluster == nullptr) return scan_files(files, scan.columns, storage, runtime, take);
+    scan_on_cluster(files, scan, *cluster, runtime, take);
+  };
+}
+
 }  // namespace
 
-AuditResult audit(const AuditOptions& options) {
+AuditResult audit(const AuditOptions& options) { return run_audit(options, nullptr); }
+
+AuditResult run_audit(const AuditOptions& options, Cluster* cluster) {
   if (options.shard) check_share_options(options);
   Runtime runtime(options.run);
   AuditOutcome outcome(options, runtime);
@@ -51,7 +67,7 @@ AuditResult audit(const AuditOptions& options) {
     return result;
   }
   const ScanFiles scan = [&](std::span<const FileEntry> files, const TakeScanned& take) {
-    cache.scan(files, storage, take, result);
+    cache.scan(files, scanner_for(options, cluster, storage, runtime), take, result);
   };
   if (options.shard) {
     scan_share(share_of(std::move(listing), options), options, cache.file(), scan, result);

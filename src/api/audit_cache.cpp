@@ -39,17 +39,14 @@ std::vector<std::string> AuditCache::files_of(const AuditOptions& options) {
   return {options.cache, options.cache + CacheFile::journal_ending};
 }
 
-void AuditCache::scan(std::span<const FileEntry> files, Storage& storage, const TakeScanned& take,
-                      AuditResult& result) {
-  const ScanFiles scan_here = [&](std::span<const FileEntry> some, const TakeScanned& take_some) {
-    scan_files(some, options_.columns, storage, runtime_, take_some);
-  };
-  if (!file_) return scan_here(files, take);
+void AuditCache::scan(std::span<const FileEntry> files, const ScanFiles& scanner,
+                      const TakeScanned& take, AuditResult& result) {
+  if (!file_) return scanner(files, take);
   if (find_local_file(files, options_.cache) != nullptr) {
     fail_as_input(options_.cache);
   }
 
-  const CacheOutcome outcome = scan_with_cache(*file_, files, options_.columns, runtime_, scan_here,
+  const CacheOutcome outcome = scan_with_cache(*file_, files, options_.columns, runtime_, scanner,
                                                take, options_.shard ? Keep::all : Keep::reusable);
   result.counts.cached = outcome.files_reused;
   result.input_notes.push_back(fmt::format("Cache: {} reused, {} read",

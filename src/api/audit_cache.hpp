@@ -22,8 +22,8 @@ class AuditCache {
   /// Only if there is one.
   CacheFile& file() { return *file_; }
 
-  /// As scan_files, which is all that it does if there is no cache.
-  void scan(std::span<const FileEntry> files, Storage& storage, const TakeScanned& take,
+  /// With no cache, all files go to `scanner`.
+  void scan(std::span<const FileEntry> files, const ScanFiles& scanner, const TakeScanned& take,
             AuditResult& result);
 
  private:

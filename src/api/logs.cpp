@@ -2,6 +2,7 @@
 
 #include "api/outputs.hpp"
 #include "base/fail.hpp"
+#include "dataset/cluster_executor.hpp"
 #include "html/log_page.hpp"
 #include "logs/verbs.hpp"
 
@@ -41,7 +42,9 @@ LogResult run_logs(LogVerb verb, const LogOptions& options, LogFront front) {
     front.rows.files.push_back({format, file.get()});
   }
   Runtime runtime(options.run);
-  Engine engine(runtime, front.executor);
+  std::optional<ClusterExecutor> executor;
+  if (front.cluster != nullptr) executor.emplace(*front.cluster, ClusterTask::Kind::logs, runtime);
+  Engine engine(runtime, executor ? &*executor : nullptr);
   LogJob job(options, engine);
   const Listing& listing = job.listing();
   outputs.refuse_to_replace(listing.files);
@@ -73,9 +76,13 @@ LogResult run_logs(LogVerb verb, const LogOptions& options, LogFront front) {
   return result;
 }
 
-LogResult logs(LogVerb verb, const LogOptions& options) {
+LogResult collect_logs(LogVerb verb, const LogOptions& options, Cluster* cluster) {
   return run_logs(verb, options,
-                  {.rows = {.rows_to_keep = options.outputs.empty() ? no_limit : 0}});
+                  {{.rows_to_keep = options.outputs.empty() ? no_limit : 0}, cluster});
+}
+
+LogResult logs(LogVerb verb, const LogOptions& options) {
+  return collect_logs(verb, options, nullptr);
 }
 
 }  // namespace finetooth

@@ -3,6 +3,7 @@ finetooth_layer(audit
     cache_file.cpp
     cache_writer.cpp
     cached_scan.cpp
+    cluster_scan.cpp
     column_names.cpp
     data_set.cpp
     file_names.cpp
@@ -20,5 +21,5 @@ finetooth_layer(audit
     share.cpp
     share_checks.cpp
     share_set.cpp
-  USES base storage table parquet
+  USES base cluster storage table parquet
   LIBRARIES cereal::cereal sqlite3 xxhash)

@@ -5,6 +5,7 @@ finetooth_layer(cli
     audit_command.cpp
     audit_summary.cpp
     cli11.cpp
+    command_line.cpp
     common_flags.cpp
     completions.cpp
     console.cpp
@@ -25,5 +26,6 @@ target_compile_options(finetooth_cli PUBLIC -Og)
 
 add_executable(finetooth_command main.cpp)
 target_link_libraries(finetooth_command PRIVATE finetooth_cli)
-target_compile_definitions(finetooth_command PRIVATE FINETOOTH_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(command_line.cpp
+  PROPERTIES COMPILE_DEFINITIONS FINETOOTH_VERSION="${PROJECT_VERSION}")
 set_target_properties(finetooth_command PROPERTIES OUTPUT_NAME finetooth)

@@ -2,13 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include "api/audit.hpp"
 #include "base/printable.hpp"
 #include "cli/audit_summary.hpp"
 #include "cli/common_flags.hpp"
 #include "cli/console.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/triage_flags.hpp"
-#include "finetooth/audit.hpp"
 #include "finetooth/error.hpp"
 
 namespace finetooth {
@@ -109,7 +109,7 @@ void print_result(const AuditResult& result, const CommonFlags& flags, const Aud
   write_table(result.report, *flags.format, out, runtime);
 }
 
-using Job = AuditResult (*)(const AuditOptions&);
+using Job = AuditResult (*)(const AuditOptions&, Cluster*);
 
 ExitStatus run_job(Job job, const CommonFlags& flags, AuditOptions options, bool list_bad) {
   options.inputs = flags.inputs;
@@ -117,9 +117,10 @@ ExitStatus run_job(Job job, const CommonFlags& flags, AuditOptions options, bool
   options.outputs = flags.outputs;
   options.dry_run = flags.dry_run;
   const AuditResult result = [&] {
+    const std::unique_ptr<Cluster> cluster = flags.connect();
     ProgressBar bar;
     options.run.on_progress = bar.callback();
-    return job(options);
+    return job(options, cluster.get());
   }();
 
   try {
@@ -135,10 +136,12 @@ ExitStatus run_job(Job job, const CommonFlags& flags, AuditOptions options, bool
 }
 
 /// Gives the options that the command's flags fill in.
-AuditOptions& set_up(CLI::App& command, Job job, ExitStatus& status) {
+AuditOptions& set_up(CLI::App& command, Job job, const ConnectCluster& connect,
+                     ExitStatus& status) {
   const auto flags = std::make_shared<CommonFlags>();
   const auto options = std::make_shared<AuditOptions>();
   flags->add_to(command);
+  if (connect) flags->add_cluster_to(command, connect);
   add_report_flags(command, *options);
   command.callback([job, flags, options, &command, &status] {
     status = run_job(job, *flags, *options, command.count("--list-bad") > 0);
@@ -148,10 +151,10 @@ AuditOptions& set_up(CLI::App& command, Job job, ExitStatus& status) {
 
 }  // namespace
 
-void add_audit_command(CLI::App& app, ExitStatus& status) {
+void add_audit_command(CLI::App& app, const ConnectCluster& connect, ExitStatus& status) {
   CLI::App& command = *app.add_subcommand(
       "audit", "Read every page of every Parquet file, and report one row for each file");
-  add_scan_flags(command, set_up(command, audit, status));
+  add_scan_flags(command, set_up(command, run_audit, connect, status));
   command.footer(
       "Examples:\n"
       "  finetooth audit events/ -o report.csv\n"
@@ -162,7 +165,9 @@ void add_audit_command(CLI::App& app, ExitStatus& status) {
 void add_merge_command(CLI::App& app, ExitStatus& status) {
   CLI::App& command =
       *app.add_subcommand("merge", "Report on an audit that jobs with --shard have scanned");
-  set_up(command, merge, status);
+  set_up(
+      command, [](const AuditOptions& options, Cluster*) { return merge(options); }, nullptr,
+      status);
   command.get_option("PATH")->description("The jobs' caches, or folders or globs of them");
   command.get_option("--dry-run")->description("Only check that the shares make one whole audit");
   command.get_option("--columns")->group("");

@@ -46,4 +46,18 @@ void CommonFlags::add_to(CLI::App& command) {
            command.add_option("--temp-dir", run.temp_dir, "Where work beyond the limit spills"));
 }
 
+void CommonFlags::add_cluster_to(CLI::App& command, const ConnectCluster& connect) {
+  connect_ = connect;
+  command
+      .add_option("--cluster", cluster_address_,
+                  "Run on this Dask scheduler's workers. Default: $FINETOOTH_CLUSTER")
+      ->envname("FINETOOTH_CLUSTER")
+      ->option_text("ADDRESS")
+      ->group("Resources");
+}
+
+std::unique_ptr<Cluster> CommonFlags::connect() const {
+  return cluster_address_.empty() || dry_run ? nullptr : connect_(cluster_address_, run);
+}
+
 }  // namespace finetooth

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/cluster.hpp"
 #include "finetooth/options.hpp"
 #include "table/table_writer.hpp"
 
@@ -12,6 +13,10 @@ class App;
 }
 
 namespace finetooth {
+
+/// The options say what each worker may use.
+using ConnectCluster =
+    std::function<std::unique_ptr<Cluster>(const std::string& address, const RunOptions&)>;
 
 /// The flags that every command takes.
 struct CommonFlags {
@@ -23,6 +28,14 @@ struct CommonFlags {
   bool dry_run = false;
 
   void add_to(CLI::App& command);
+
+  void add_cluster_to(CLI::App& command, const ConnectCluster& connect);
+  /// Null if the job runs on this machine.
+  std::unique_ptr<Cluster> connect() const;
+
+ private:
+  std::string cluster_address_;
+  ConnectCluster connect_;
 };
 
 }  // namespace finetooth

@@ -145,6 +145,8 @@ ExitStatus run_verb(LogVerb verb, const CommonFlags& flags, LogOptions options) 
   }
   const bool prints_as_it_goes = !front.rows.files.empty() || front.rows.plain_text != nullptr;
   const LogResult result = [&] {
+    const std::unique_ptr<Cluster> cluster = flags.connect();
+    front.cluster = cluster.get();
     ProgressBar bar;
     if (!prints_as_it_goes) options.run.on_progress = bar.callback();
     return run_logs(verb, options, front);
@@ -170,7 +172,7 @@ ExitStatus run_verb(LogVerb verb, const CommonFlags& flags, LogOptions options) 
 
 }  // namespace
 
-void add_logs_command(CLI::App& app, ExitStatus& status) {
+void add_logs_command(CLI::App& app, const ConnectCluster& connect, ExitStatus& status) {
   CLI::App& logs = *app.add_subcommand("logs", "Count, search and summarise logs of any size");
   logs.require_subcommand(0, 1);
   logs.callback([&logs] {
@@ -187,6 +189,7 @@ void add_logs_command(CLI::App& app, ExitStatus& status) {
     add_verb_flags(verb, command, *options);
     add_reading_flags(command, *options);
     flags->add_to(command);
+    flags->add_cluster_to(command, connect);
     command.footer(std::string("Example:\n  finetooth logs ") + name + ' ' + example);
     command.callback(
         [verb, flags, options, &status] { status = run_verb(verb, *flags, *options); });

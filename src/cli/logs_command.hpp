@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/common_flags.hpp"
 #include "cli/exit_status.hpp"
 
 namespace CLI {
@@ -8,6 +9,6 @@ class App;
 
 namespace finetooth {
 
-void add_logs_command(CLI::App& app, ExitStatus& status);
+void add_logs_command(CLI::App& app, const ConnectCluster& connect, ExitStatus& status);
 
 }  // namespace finetooth

@@ -1,63 +1,41 @@
-#include <CLI/CLI.hpp>
+#include <unistd.h>
 
-#include "base/vector_target.hpp"
-#include "cli/audit_command.hpp"
-#include "cli/completions.hpp"
-#include "cli/console.hpp"
-#include "cli/exit_status.hpp"
-#include "cli/interrupt.hpp"
-#include "cli/logs_command.hpp"
-#include "finetooth/error.hpp"
+#include <filesystem>
+
+#include "base/fail.hpp"
+#include "cli/command_line.hpp"
 
 namespace finetooth {
 namespace {
 
-std::string version_text() {
-  return "finetooth " FINETOOTH_VERSION "\nvector targets: " +
-         CLI::detail::join(vector_targets(), " ");
-}
+/// Python's own status for a missing module is 1, which would pass for findings.
+constexpr const char* python_program = R"(import sys
+try:
+    from finetooth.__main__ import main
+except ImportError as error:
+    print(f"finetooth: --cluster needs finetooth's Python package in {sys.executable}: {error}",
+          file=sys.stderr)
+    sys.exit(2)
+main()
+)";
 
-ExitStatus run(int argc, char** argv) {
-  if (const char* target = std::getenv("FINETOOTH_VECTOR_TARGET")) force_vector_target(target);
-
-  CLI::App app("Scans every file instead of trusting a sample.", "finetooth");
-  app.set_version_flag("--version", version_text);
-  app.require_subcommand(1);
-
-  // Each command runs as its callback, and sets this.
-  ExitStatus status = ExitStatus::complete;
-  add_audit_command(app, status);
-  add_merge_command(app, status);
-  add_logs_command(app, status);
-  add_completion_commands(app);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& help) {
-    app.exit(help);
-  } catch (const CLI::ParseError& error) {
-    throw Error(ErrorKind::usage, std::string(error.what()) + "; see --help");
-  }
-  return status;
-}
-
-ExitStatus run_and_report(int argc, char** argv) {
-  try {
-    return run(argc, argv);
-  } catch (const std::exception& failure) {
-    if (interrupted()) return ExitStatus::interrupted;
-    const auto* error = dynamic_cast<const Error*>(&failure);
-    const bool reader_left = error != nullptr && error->kind() == ErrorKind::cancelled;
-    if (reader_left) return ExitStatus::complete;
-    print_message(failure.what());
-    return ExitStatus::incomplete;
-  }
+/// Dask's client is Python, so a job on a cluster is the same command line run by the package.
+[[noreturn]] void start_again_in_python(int argc, char** argv) {
+  const auto beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename("python3");
+  const std::string python = std::filesystem::exists(beside) ? beside.string() : "python3";
+  // -P keeps the working folder, which may be anyone's, off the module path.
+  std::vector<const char*> arguments = {python.c_str(), "-P", "-c", python_program};
+  arguments.insert(arguments.end(), argv + 1, argv + argc + 1);
+  ::execvp(python.c_str(), const_cast<char**>(arguments.data()));
+  fail(ErrorKind::system, "--cluster needs Python, and {} cannot be run: {}", python, errno_text());
 }
 
 }  // namespace
 }  // namespace finetooth
 
 int main(int argc, char** argv) {
-  finetooth::catch_interrupts();
-  return static_cast<int>(finetooth::run_and_report(argc, argv));
+  using namespace finetooth;
+  return run_command_line(argc, argv, [&](const auto&...) -> std::unique_ptr<Cluster> {
+    start_again_in_python(argc, argv);
+  });
 }

@@ -1,5 +1,6 @@
 finetooth_layer(dataset
   SOURCES
+    cluster_executor.cpp
     combine.cpp
     engine.cpp
     exchange.cpp
@@ -13,7 +14,7 @@ finetooth_layer(dataset
     stages.cpp
     task.cpp
     task_transport.cpp
-  USES base storage text)
+  USES base cluster storage text)
 target_link_libraries(finetooth_dataset PUBLIC cereal::cereal)
 # Moving parts of a key through vector registers only slows the counting loop down.
 set_source_files_properties(key_table.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

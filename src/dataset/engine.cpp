@@ -123,6 +123,10 @@ Task Engine::last_pass(const Plan& plan) {
 }
 
 std::vector<Partition> Engine::exchange(std::vector<Plan> parents, Exchange& exchange) {
+  // No worker may have to hold a whole sort.
+  if (!is_local() && exchange.sorted && exchange.limit == no_limit && exchange.partitions == 1) {
+    exchange.partitions = Plan::usual_partitions;
+  }
   if (exchange.placement == Placement::by_range && exchange.partitions > 1 &&
       exchange.bounds.empty()) {
     choose_bounds(parents, exchange);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dataset/serial.hpp"
+#include "base/serial.hpp"
 #include "text/words.hpp"
 
 namespace finetooth {

@@ -1,7 +1,7 @@
 #include "dataset/task_transport.hpp"
 
 #include "base/fail.hpp"
-#include "dataset/serial.hpp"
+#include "base/serial.hpp"
 
 namespace finetooth {
 namespace {
@@ -38,7 +38,23 @@ struct SavedTask {
   }
 };
 
-using Chunks = std::vector<std::string>;
+/// Each chunk follows its size, and a size of 0 ends a run.
+std::string save_partition(const Partition& partition) {
+  std::string blob;
+  const auto append_size = [&](std::uint64_t size) {
+    blob.append(reinterpret_cast<const char*>(&size), sizeof size);
+  };
+  ByteBuffer scratch;
+  for (const RunPointer& run : partition) {
+    for (std::size_t i = 0; i < run->chunk_count(); ++i) {
+      const std::string_view chunk = run->chunk(i, scratch);
+      append_size(chunk.size());
+      blob += chunk;
+    }
+    append_size(0);
+  }
+  return blob;
+}
 
 }  // namespace
 
@@ -59,8 +75,8 @@ std::string save_task(const Task& task) {
   return to_bytes(saved);
 }
 
-SavedResult run_saved_task(std::string_view bytes, std::span<const std::string_view> blobs,
-                           const Registry& registry, Runtime& runtime) {
+WorkerOutput run_saved_task(std::string_view bytes, std::span<const std::string_view> blobs,
+                            const Registry& registry, Runtime& runtime) {
   auto saved = from_bytes<SavedTask>(bytes);
   const auto store = std::make_shared<RunStore>(runtime);
   Task task{.text = {std::move(saved.splits), saved.options,
@@ -71,19 +87,13 @@ SavedResult run_saved_task(std::string_view bytes, std::span<const std::string_v
   for (const Saved& stage : saved.stages) task.stages.push_back(registry.load<Stage>(stage));
   for (const std::uint64_t count : saved.blobs_per_partition) {
     if (count > blobs.size()) fail(ErrorKind::system, "a task came without all of its inputs");
-    Partition& runs = task.partitions.emplace_back();
-    for (const std::string_view blob : blobs.first(count)) {
-      std::ranges::move(load_partition(blob, store), std::back_inserter(runs));
-    }
+    task.partitions.push_back(load_partition(blobs.first(count), store));
     blobs = blobs.subspan(count);
   }
 
   TaskResult result = run_task(task, runtime, store);
-  SavedResult out{.report = to_bytes(result.records, result.splits)};
-  for (Partition& partition : result.partitions) {
-    out.partitions.push_back(save_partition(std::exchange(partition, {})));
-  }
-  return out;
+  task.partitions.clear();
+  return {to_bytes(result.records, result.splits), save_partitions(std::move(result.partitions))};
 }
 
 TaskResult load_report(std::string_view report) {
@@ -92,25 +102,24 @@ TaskResult load_report(std::string_view report) {
   return result;
 }
 
-std::string save_partition(const Partition& partition) {
-  if (partition.empty()) return "";
-  std::vector<Chunks> runs;
-  ByteBuffer scratch;
-  for (const RunPointer& run : partition) {
-    Chunks& chunks = runs.emplace_back();
-    for (std::size_t i = 0; i < run->chunk_count(); ++i)
-      chunks.emplace_back(run->chunk(i, scratch));
-  }
-  return to_bytes(runs);
+std::vector<std::string> save_partitions(std::vector<Partition> partitions) {
+  std::vector<std::string> blobs;
+  blobs.reserve(partitions.size());
+  for (Partition& partition : partitions)
+    blobs.push_back(save_partition(std::exchange(partition, {})));
+  return blobs;
 }
 
-Partition load_partition(std::string_view blob, const std::shared_ptr<RunStore>& store) {
+Partition load_partition(std::span<const std::string_view> blobs,
+                         const std::shared_ptr<RunStore>& store) {
   Partition partition;
-  if (blob.empty()) return partition;
   RunWriter writer(store);
-  for (const Chunks& chunks : from_bytes<std::vector<Chunks>>(blob)) {
-    for (const std::string& chunk : chunks) writer.add_chunk(chunk);
-    partition.push_back(writer.finish());
+  for (std::string_view rest : blobs) {
+    while (!rest.empty()) {
+      const auto size = take_raw<std::uint64_t>(rest);
+      size > 0 ? writer.add_chunk(rest.substr(0, size)) : partition.push_back(writer.finish());
+      rest.remove_prefix(size);
+    }
   }
   return partition;
 }

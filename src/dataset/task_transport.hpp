@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/cluster.hpp"
 #include "dataset/task.hpp"
 
 namespace finetooth {
@@ -12,22 +13,18 @@ namespace finetooth {
 /// that is tied to this process, by a pipe or a C++ lambda.
 std::string save_task(const Task& task);
 
-struct SavedResult {
-  /// Small, and meant for the driver: load_report reads it.
-  std::string report;
-  /// One blob for each partition, meant for whoever reads that partition. Empty if it has no runs.
-  std::vector<std::string> partitions;
-};
-
 /// The worker's side. `blobs` are those of the task's runs, in order, partition after partition.
-SavedResult run_saved_task(std::string_view task, std::span<const std::string_view> blobs,
-                           const Registry& registry, Runtime& runtime);
+/// The answer is for load_report. There is a blob for each partition, empty if it has no runs.
+WorkerOutput run_saved_task(std::string_view task, std::span<const std::string_view> blobs,
+                            const Registry& registry, Runtime& runtime);
 
 /// With no partitions: the executor fills them with runs that stand for the blobs.
 TaskResult load_report(std::string_view report);
 
-/// Between a partition and its blob. A blob keeps its runs apart, since each may be sorted.
-std::string save_partition(const Partition& partition);
-Partition load_partition(std::string_view blob, const std::shared_ptr<RunStore>& store);
+/// A blob for each partition. It keeps its runs apart, since each may be sorted.
+std::vector<std::string> save_partitions(std::vector<Partition> partitions);
+/// One partition, with the runs of all these blobs.
+Partition load_partition(std::span<const std::string_view> blobs,
+                         const std::shared_ptr<RunStore>& store);
 
 }  // namespace finetooth

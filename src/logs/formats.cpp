@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "base/near_matches.hpp"
 #include "base/printable.hpp"
-#include "dataset/serial.hpp"
+#include "base/serial.hpp"
 #include "logs/lustre.hpp"
 
 namespace finetooth {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/near_matches.hpp"
-#include "dataset/serial.hpp"
+#include "base/serial.hpp"
 #include "logs/line_cursor.hpp"
 #include "logs/lustre.hpp"
 #include "logs/verbs.hpp"

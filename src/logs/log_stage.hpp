@@ -1,7 +1,7 @@
 // The first stage of every verb: from blocks of text, through a query, to the verb's records.
 #pragma once
 
-#include "dataset/serial.hpp"
+#include "base/serial.hpp"
 #include "dataset/stage.hpp"
 #include "logs/line_cursor.hpp"
 

@@ -1,8 +1,9 @@
 #include "rdd/input.hpp"
 
 #include "base/fail.hpp"
+#include "base/serial.hpp"
 #include "dataset/run_file.hpp"
-#include "dataset/serial.hpp"
+#include "dataset/task_transport.hpp"
 #include "text/decode.hpp"
 
 namespace finetooth::rdd {
@@ -87,6 +88,13 @@ Input Session::stored(const std::string& path, std::span<const std::uint64_t> pl
     std::ranges::move(file->partition(place, index), std::back_inserter(runs));
   }
   return {{.partitions = {std::move(runs)}, .written_by = written_by}, layout};
+}
+
+Input Session::blobs(std::span<const std::string_view> blobs, const Exchange& written_by,
+                     expression::Layout layout) {
+  return {{.partitions = {load_partition(blobs, std::make_shared<RunStore>(runtime_))},
+           .written_by = written_by},
+          layout};
 }
 
 std::string Session::whole_file(std::string_view saved_split) try {

@@ -44,6 +44,10 @@ class Session {
   static Input stored(const std::string& path, std::span<const std::uint64_t> places,
                       std::size_t index, const Exchange& written_by, expression::Layout layout);
 
+  /// The same for a partition that came from other machines.
+  Input blobs(std::span<const std::string_view> blobs, const Exchange& written_by,
+              expression::Layout layout);
+
   /// Decompressed, and in UTF-8 if it has a byte order mark. Line ends stay as they are.
   std::string whole_file(std::string_view saved_split);
 

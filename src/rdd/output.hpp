@@ -7,7 +7,7 @@
 
 namespace finetooth::rdd {
 
-/// Takes the records of some partitions, in their order, through an exchange into a RunFile.
+/// Takes the records of some partitions, in their order, through an exchange.
 class Output {
  public:
   Output(Exchange exchange, Runtime& runtime);
@@ -15,10 +15,13 @@ class Output {
   Operator& sink() { return *writer_; }
   std::uint64_t records() const { return writer_->records; }
 
-  /// Returns their place in the file.
-  std::uint64_t finish(const std::string& path);
+  /// Returns their place in this RunFile.
+  std::uint64_t finish_in_file(const std::string& path);
+  /// One for each partition.
+  std::vector<std::string> finish_as_blobs();
 
  private:
+  std::vector<Partition> finish();
   Exchange exchange_;
   std::unique_ptr<ExchangeWriter> writer_;
 };

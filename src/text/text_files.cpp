@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 
 #include "base/fail.hpp"
 #include "base/printable.hpp"
+#include "storage/s3_url.hpp"
 #include "text/decode.hpp"
 #include "text/words.hpp"
 
@@ -69,12 +71,18 @@ SplitReader::SplitReader(TextFiles& files, const Split& split, TextOptions optio
   }
 }
 
+std::shared_ptr<InputFile> SplitReader::open_file() {
+  FileEntry file = split_.file;
+  if (!is_url(file.path)) file.path = std::filesystem::path(options_.working_folder) / file.path;
+  return files_.storage_.open(file);
+}
+
 std::unique_ptr<ByteSource> SplitReader::open_whole() {
   std::unique_ptr<BufferedSource> source;
   if (split_.file.is_stream) {
     source = buffered(files_.pipe(split_.file.path).read_from_start(options_.read_again));
   } else {
-    const std::shared_ptr<InputFile> file = files_.storage_.open(split_.file);
+    const std::shared_ptr<InputFile> file = open_file();
     if (progress_ != nullptr) file->will_read({{{0, split_.file.size}}});
     source = buffered(read_range(file, 0, split_.file.size, progress_));
   }
@@ -99,7 +107,7 @@ std::unique_ptr<ByteSource> SplitReader::open_whole() {
 }
 
 std::unique_ptr<ByteSource> SplitReader::open_range() {
-  const std::shared_ptr<InputFile> file = files_.storage_.open(split_.file);
+  const std::shared_ptr<InputFile> file = open_file();
   const std::uint64_t begin = first_record_from(file, split_.begin, split_.end);
   const std::uint64_t end =
       begin < split_.end ? first_record_from(file, split_.end, split_.file.size) : begin;

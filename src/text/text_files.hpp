@@ -25,7 +25,12 @@ struct TextOptions {
   /// Pipes are recorded, for a job of several passes.
   bool read_again = false;
 
-  void serialize(auto& archive) { archive(encoding, anonymous, block_size, longest_line); }
+  /// What relative paths start from, for a reader in another process.
+  std::string working_folder;
+
+  void serialize(auto& archive) {
+    archive(encoding, anonymous, block_size, longest_line, working_folder);
+  }
 };
 
 /// What the reader must know of a kind of file in which a record may take several lines.
@@ -106,6 +111,7 @@ class SplitReader {
   SplitReader(TextFiles& files, const Split& split, TextOptions options, const Framing* framing,
               std::optional<Sample> sample);
 
+  std::shared_ptr<InputFile> open_file();
   std::unique_ptr<ByteSource> open_whole();
   std::unique_ptr<ByteSource> open_range();
   std::uint64_t first_record_from(const std::shared_ptr<InputFile>& file, std::uint64_t offset,

@@ -5,8 +5,9 @@
 #include <map>
 #include <random>
 
-#include "byte_executor.hpp"
+#include "dataset/cluster_executor.hpp"
 #include "dataset/stages.hpp"
+#include "instant_cluster.hpp"
 #include "scratch_folder.hpp"
 
 namespace finetooth {
@@ -99,11 +100,12 @@ TEST_F(EngineTest, ATakeStopsReading) {
 }
 
 TEST_F(EngineTest, TasksAndShufflesSurviveSerialisation) {
-  const Plan text = text_of(random_words(3000, 500), 5000, 512);
-  ByteExecutor executor;
+  const Plan text = text_of(random_words(3000, 500), 500, 128);
+  InstantCluster cluster;
+  ClusterExecutor executor(cluster, ClusterTask::Kind::logs, runtime);
   Engine remote(runtime, &executor);
   EXPECT_EQ(records_of(remote, ranked_words(text, 5)), expected_ranking());
-  EXPECT_GT(executor.tasks_run, text.partition_count());
+  EXPECT_GT(cluster.tasks_run, 4);
 
   const Plan both = Plan::exchanged({text, text.distinct()}, {});
   for (const Plan& plan : {text, both, both.sort_by_key(true, Plan::Order::fixed, 3)}) {
@@ -114,7 +116,8 @@ TEST_F(EngineTest, TasksAndShufflesSurviveSerialisation) {
 }
 
 TEST_F(EngineTest, ALambdaCannotBeSent) {
-  ByteExecutor executor;
+  InstantCluster cluster;
+  ClusterExecutor executor(cluster, ClusterTask::Kind::logs, runtime);
   const Plan plan = text_of("a\n", 10, 10).then(function_stage([](auto, auto, Emitter&) {}));
   EXPECT_THROW(Engine(runtime, &executor).count(plan), Error);
 }

@@ -2,8 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "byte_executor.hpp"
-#include "logs/job.hpp"
+#include "instant_cluster.hpp"
 #include "table/cell_text.hpp"
 
 namespace finetooth {
@@ -30,17 +29,15 @@ TEST(Logs, EveryVerbGivesTheSameRowsWhenItsTasksTravelAsBytes) {
       {LogVerb::timeline, {.by = {"subsystem"}}},
       {LogVerb::parse, {.extract = {R"(refcount=(?P<references>\d+))"}, .templates = true}},
   };
-  Registry registry;
-  register_log_parts(registry);
   for (auto [verb, options] : jobs) {
     options.inputs.paths = {FINETOOTH_EXAMPLES "/lustre_debug.out"};
     const LogResult local = logs(verb, options);
     ASSERT_GT(local.table.row_count, 0);
 
-    options.split_size = 30'000;
-    ByteExecutor executor(registry);
-    const LogResult remote = run_logs(verb, options, {{.rows_to_keep = no_limit}, &executor});
-    EXPECT_GT(executor.tasks_run, 10);
+    options.split_size = 3'000;
+    InstantCluster cluster;
+    const LogResult remote = collect_logs(verb, options, &cluster);
+    EXPECT_GT(cluster.tasks_run, 2);
     EXPECT_EQ(remote.lines, local.lines);
     EXPECT_TRUE(text_of_rows(remote.table) == text_of_rows(local.table)) << static_cast<int>(verb);
   }

@@ -14,5 +14,5 @@ def assert_every_option_is_a_keyword(function, *command, path, printing=()):
     assert {"files-from", "output", "threads"} <= options
     for option in sorted(options - PRINTING_OPTIONS - set(printing)):
         keyword = option.replace("-", "_")
-        with pytest.raises((TypeError, NotImplementedError), match=rf"^{keyword} must|{keyword}="):
+        with pytest.raises(TypeError, match=rf"^{keyword} must|{keyword}="):
             function(path, **{keyword: object()})

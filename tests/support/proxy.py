@@ -51,6 +51,7 @@ class Request:
     target: str
     # Their names are in lower case.
     headers: dict[str, str]
+    client_port: int
     reply_bytes: int = 0
 
     @property
@@ -173,7 +174,7 @@ class Proxy:
         while len(body) < int(headers.get("content-length", 0)):
             body += _receive(client)
         method, target, _ = head.decode("latin-1").split(" ", 2)
-        request = Request(method, target, headers)
+        request = Request(method, target, headers, client.getpeername()[1])
         self.requests.append(request)
         time.sleep(self.delay_seconds)
         fault = self.intercept(request)

@@ -1,17 +1,26 @@
 """Where Python tasks run: the interface that this machine's processes and a cluster both offer."""
 
+import io
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from functools import cache
 from itertools import count
 from typing import Any, NamedTuple, Self, TypeVar
 
 import cloudpickle
 
+from finetooth._cluster import chosen_cluster
+from finetooth._progress import say
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+GIGABYTE = 10**9
+#: The least memory limit that the engine takes.
+LEAST_MEMORY = 64 << 20
 
 _NO_TASK: Any = object()
 
@@ -33,32 +42,48 @@ class Resources(NamedTuple):
     cpus: float = 1
     ram_gb: float | None = None
     max_parallelism: int | None = None
-    grow: bool = False
+    #: How many tasks a cluster that can scale should make room for.
+    grow_to: int = 0
 
 
 class Job(AbstractContextManager["Job"]):
     """One function, ready on the workers. Leaving the context stops the tasks that still run."""
 
     @abstractmethod
-    def submit(self, task: Any) -> Future[Any]:
+    def submit(self, task: Any, *, divisible: bool = False) -> Future[Any]:
         """Starts function(task). The caller keeps at most Executor.slots tasks running.
 
-        A task that cannot be pickled fails its future.
+        A task that cannot be pickled fails its future. On a cluster, where workers also die for
+        reasons of their own, a task is tried again unless the caller would rather divide it.
         """
 
     @abstractmethod
     def wait(self, meanwhile: Callable[[], None] = ...) -> list[Future[Any]]:
-        """The tasks that finished since the last call: at least one.
+        """The tasks that finished since the last call. Waits a tenth of a second for one.
 
-        Shows workers' prints and calls `meanwhile`, about ten times a second.
+        Shows workers' prints, and calls `meanwhile`.
         """
 
 
 class Executor(ABC):
     """Workers last until close(), and serve any number of jobs."""
 
-    #: How many tasks of one job can run at once.
-    slots: int
+    #: How long a task should last, to be worth sending.
+    batch_seconds = 0.1
+    is_local = True
+
+    @property
+    @abstractmethod
+    def slots(self) -> int:
+        """How many tasks of one job can run at once. A cluster's changes with its workers."""
+
+    @property
+    @abstractmethod
+    def memory_per_slot(self) -> int: ...
+
+    def shared(self, data: bytes) -> Any:
+        """For bytes that many tasks hold: what a worker unpickles as those bytes."""
+        return data
 
     @abstractmethod
     def start(self, function: Callable[[Any], Any]) -> Job:
@@ -103,22 +128,48 @@ class Executor(ABC):
 
 def open_executor(resources: Resources, cluster: object = None) -> Executor:
     """Raises ValueError if no worker could meet the request."""
+    if (cluster := chosen_cluster(cluster)) is not None:
+        from finetooth._cluster.executor import DaskExecutor
+
+        return DaskExecutor(cluster, resources)
+
     from finetooth._executor.local import LocalExecutor
 
-    require_this_machine(cluster)
+    if resources.grow_to:
+        say_nothing_to_grow()
     return LocalExecutor(resources)
 
 
-def require_this_machine(cluster: object) -> None:
-    if cluster is not None:
-        raise NotImplementedError("this version runs on one machine: leave cluster= out")
+@cache
+def say_nothing_to_grow() -> None:
+    say("grow=True has nothing to grow: that takes a cluster object, such as a SLURMCluster")
 
 
-def pickled(value: object, description: str) -> bytes:
-    """Lambdas, closures and whatever __main__ defines are pickled by value."""
+def pickled(
+    value: object, description: str, reduce: Callable[[object], Any] | None = None
+) -> bytes:
+    """Lambdas, closures and whatever __main__ defines are pickled by value.
+
+    `reduce` has the first say on each object, as Pickler.reducer_override would.
+    """
+    file = io.BytesIO()
     try:
-        data: bytes = cloudpickle.dumps(value)
+        (_Pickler(file, reduce) if reduce else cloudpickle.Pickler(file)).dump(value)
     except Exception as error:
         message = f"{description} cannot be pickled, so it cannot go to another process: {error}"
         raise pickle.PicklingError(message) from error
-    return data
+    return file.getvalue()
+
+
+def pickled_function(function: Callable[[Any], Any]) -> bytes:
+    return pickled(function, "the function, or something that it uses,")
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, reduce: Callable[[object], Any]) -> None:
+        super().__init__(file)
+        self._reduce = reduce
+
+    def reducer_override(self, value: object) -> Any:
+        reduced = self._reduce(value)
+        return super().reducer_override(value) if reduced is NotImplemented else reduced

@@ -18,12 +18,20 @@ from typing import Any
 import loky
 
 from finetooth import _core
-from finetooth._executor import Executor, Job, Resources, WorkerCrashed, pickled, worker
+from finetooth._executor import (
+    GIGABYTE,
+    Executor,
+    Job,
+    Resources,
+    WorkerCrashed,
+    pickled,
+    pickled_function,
+    worker,
+)
 from finetooth._executor.failure import Raised
 from finetooth._executor.shared_file import Journal, SharedFile
 from finetooth._progress import print_above_bars
 
-GIGABYTE = 10**9
 SECONDS_BETWEEN_PRINTS = 0.1
 
 # Arrow follows OpenMP's variable.
@@ -129,14 +137,22 @@ class LocalExecutor(Executor):
     """Starts workers as tasks need them."""
 
     def __init__(self, resources: Resources) -> None:
-        self.slots = slots_for(resources)
+        self._slots = slots_for(resources)
         self._threads = math.ceil(resources.cpus)
         self._idle: list[Worker] = []
         self._closed = False
         self._lock = threading.Lock()
 
+    @property
+    def slots(self) -> int:
+        return self._slots
+
+    @property
+    def memory_per_slot(self) -> int:
+        return _core.usable_memory() // self._slots
+
     def start(self, function: Callable[[Any], Any]) -> Job:
-        return LocalJob(self, pickled(function, "the function, or something that it uses,"))
+        return LocalJob(self, pickled_function(function))
 
     def close(self) -> None:
         with self._lock:
@@ -175,7 +191,7 @@ class LocalJob(Job):
         self._refused: list[Future[Any]] = []
         _jobs.add(self)
 
-    def submit(self, task: Any) -> Future[Any]:
+    def submit(self, task: Any, *, divisible: bool = False) -> Future[Any]:
         outcome: Future[Any] = Future()
         try:
             data = pickled(task, "an input")
@@ -191,13 +207,11 @@ class LocalJob(Job):
         if self._refused:
             return [self._refused.pop()]
         assert self._running
-        while True:
-            done, _ = futures.wait(self._running, SECONDS_BETWEEN_PRINTS, futures.FIRST_COMPLETED)
-            for call, (busy, _outcome) in self._running.items():
-                busy.show_prints(finished=call in done)
-            meanwhile()
-            if done:
-                return [self._settle(call) for call in done]
+        done, _ = futures.wait(self._running, SECONDS_BETWEEN_PRINTS, futures.FIRST_COMPLETED)
+        for call, (busy, _outcome) in self._running.items():
+            busy.show_prints(finished=call in done)
+        meanwhile()
+        return [self._settle(call) for call in done]
 
     def _settle(self, call: Future[bytes | Raised]) -> Future[Any]:
         finished, outcome = self._running.pop(call)

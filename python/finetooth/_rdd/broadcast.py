@@ -1,4 +1,5 @@
 import pickle
+import threading
 from typing import Any, Generic, TypeVar
 from uuid import uuid4
 
@@ -8,6 +9,8 @@ Value = TypeVar("Value")
 
 MOST_KEPT = 16
 _values: dict[str, Any] = {}
+# A Dask worker runs tasks on several threads, and one broadcast may hold another.
+_lock = threading.RLock()
 
 
 class Broadcast(Generic[Value]):
@@ -38,9 +41,10 @@ class Broadcast(Generic[Value]):
 
 
 def _restore(name: str, data: bytes) -> Broadcast[Any]:
-    _values[name] = _values.pop(name) if name in _values else pickle.loads(data)
-    if len(_values) > MOST_KEPT:
-        del _values[next(iter(_values))]
+    with _lock:
+        value = _values[name] = _values.pop(name) if name in _values else pickle.loads(data)
+        if len(_values) > MOST_KEPT:
+            del _values[next(iter(_values))]
     restored: Broadcast[Any] = Broadcast.__new__(Broadcast)
-    restored._name, restored._pickled, restored._value = name, data, _values[name]
+    restored._name, restored._pickled, restored._value = name, data, value
     return restored

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, NoReturn, Self, TypeVar
 
-from finetooth._executor import require_this_machine
 from finetooth._rdd.broadcast import Broadcast
 from finetooth._rdd.conf import SparkConf
 from finetooth._rdd.lineage import Union
@@ -20,7 +19,8 @@ class SparkContext:
 
     `master` is "local[*]", for one worker a CPU, or "local[N]". With `native=False` every function
     runs in Python. `memory_limit`, in bytes, is what the workers' shuffles may take together before
-    they spill to `temp_dir`. `anonymous` sends S3 requests unsigned.
+    they spill to `temp_dir`. `anonymous` sends S3 requests unsigned. `cluster` is a Dask
+    address, Client or cluster object, by default $FINETOOTH_CLUSTER.
     """
 
     _active: ClassVar["SparkContext | None"] = None
@@ -37,8 +37,6 @@ class SparkContext:
         anonymous: bool = False,
         cluster: object = None,
     ) -> None:
-        # Workers find shuffled data through this process's open files.
-        require_this_machine(cluster)
         if isinstance(master, SparkConf):
             master, conf = None, master
         self._conf = SparkConf().setAll(conf.getAll() if conf else ())
@@ -55,6 +53,7 @@ class SparkContext:
             anonymous=anonymous,
             memory_limit=memory_limit,
             temp_dir=os.fspath(folder) or None,
+            cluster=cluster,
         )
         self.defaultParallelism = self._shuffle_partitions or workers or self._scheduler.workers
         self.defaultMinPartitions = min(self.defaultParallelism, 2)

@@ -1,6 +1,5 @@
 """What the driver sends to a worker: where a partition's items come from, and where they go."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from finetooth._rdd.steps import Step
 
 @dataclass(frozen=True)
 class Format:
-    """How records are written to a scratch file, and read back."""
+    """How records are written, and read back."""
 
     layout: Layout = Layout.items
     partitions: int = 1
@@ -37,16 +36,22 @@ class WholeFiles:
 
 @dataclass(frozen=True)
 class Stored:
-    file: Scratch
-    places: Sequence[int]
+    #: None on a cluster.
+    file: Scratch | None
+    #: One from each task that wrote to the partition. In a file, where to look `index` up; on a
+    #: cluster, a Blob, which a worker gets as bytes.
+    places: Sequence[Any]
     index: int
     format: Format
     #: Whether C++ can work on the items: none holds a pickled object or is a group.
     is_plain: bool
 
-    @property
-    def path(self) -> str:
-        return os.fspath(self.file)
+    @classmethod
+    def of(
+        cls, file: Scratch | None, written: Sequence["Written"], index: int, format: Format
+    ) -> "Stored":
+        places = [each.place if file else each.place[index] for each in written]
+        return cls(file, places, index, format, all(each.is_plain for each in written))
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,8 @@ class Flow:
 
 
 class Written(NamedTuple):
-    place: int
+    #: In the file or, on a cluster, a Blob for each partition.
+    place: Any
     records: int
     is_plain: bool
     #: See SortKeys::shape.

@@ -60,9 +60,9 @@ class Node(ABC):
         out.add_pass("cache", Start.RECORDS if plain else Start.OBJECTS, steps, writing)
 
 
-def store(scheduler: Scheduler, flows: Sequence[Flow], file: Scratch) -> list[Stored]:
+def store(scheduler: Scheduler, flows: Sequence[Flow], file: Scratch | None) -> list[Stored]:
     written = scheduler.run(tasks.store_each, flows, file=file, to=Format())
-    return [Stored(file, [each.place], 0, Format(), each.is_plain) for each in written]
+    return [Stored.of(file, [each], 0, Format()) for each in written]
 
 
 class Stepped(Node):

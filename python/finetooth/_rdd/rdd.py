@@ -442,9 +442,7 @@ class RDD(Generic[T]):
 
     def saveAsTextFile(self, path: PathName, compressionCodecClass: str | None = None) -> None:
         """Writes part-00000 and so on to a new folder, which appears only when it is complete."""
-        save_as_text(
-            path, compressionCodecClass, lambda write: self._then(Kind.PARTITION, write).collect()
-        )
+        save_as_text(path, compressionCodecClass, self._node)
 
     def explain(self) -> Explanation:
         """Which steps run natively, and what keeps the others in Python."""

@@ -54,8 +54,7 @@ class Shuffle(Node):
         # A task's table of counts serves all of its partitions, so fewer tasks write less.
         per_worker = 2 if to.layout is Layout.counts else 4
         written = self.scheduler.run(task, flows, tasks_per_worker=per_worker, file=file, to=to)
-        places, plain = [each.place for each in written], all(each.is_plain for each in written)
-        return [Stored(file, places, index, to, plain) for index in range(to.partitions)], written
+        return [Stored.of(file, written, index, to) for index in range(to.partitions)], written
 
     def _route(self, flows: Sequence[Flow], size: int) -> list[Flow]:
         """For flows of (the index of a partition, an item)."""
@@ -194,7 +193,7 @@ class Sorted(Shuffle):
         written = self.scheduler.run(
             tasks.store_each, flows, file=file, to=unsorted, sample_size=sample_size
         )
-        flows = [Flow(Stored(file, [each.place], 0, unsorted, each.is_plain)) for each in written]
+        flows = [Flow(Stored.of(file, [each], 0, unsorted)) for each in written]
         if not _have_byte_order(written):
             return self._sort_in_python(flows, [each.records for each in written], sample_size)
         bounds = self._bounds([(each.records, each.sample) for each in written])

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from finetooth import _core
+from finetooth._cluster.blobs import Keep
 from finetooth._core import Layout
 from finetooth._rdd.division import Division, Stretch, compiled_merge, is_plain
 from finetooth._rdd.flow import (
@@ -37,25 +38,33 @@ def count(settings: Settings, flows: Sequence[Flow]) -> list[int]:
     return [worker.count(flow) for flow in flows]
 
 
-def shuffle(settings: Settings, flows: Sequence[Flow], file: Scratch, to: Format) -> list[Written]:
-    return [_Worker(settings).write(flows, file, to)]
+def shuffle(
+    settings: Settings, flows: Sequence[Flow], file: Scratch | None, to: Format
+) -> list[Written]:
+    return [_kept(_Worker(settings).write(flows, file, to))]
 
 
 def store_each(
-    settings: Settings, flows: Sequence[Flow], file: Scratch, to: Format, sample_size: int = 0
+    settings: Settings,
+    flows: Sequence[Flow],
+    file: Scratch | None,
+    to: Format,
+    sample_size: int = 0,
 ) -> list[Written]:
     worker = _Worker(settings)
-    written = [worker.write([flow], file, to) for flow in flows]
-    if sample_size == 0:
-        return written
-    sources = [Stored(file, [each.place], 0, to, each.is_plain) for each in written]
-    return [
-        each._replace(sample=worker.session.sample_keys(worker.input(source), sample_size))
-        for each, source in zip(written, sources, strict=True)
-    ]
+    stored = []
+    for flow in flows:
+        written = worker.write([flow], file, to)
+        if sample_size:
+            source = worker.input(Stored.of(file, [written], 0, to))
+            written = written._replace(sample=worker.session.sample_keys(source, sample_size))
+        stored.append(_kept(written))
+    return stored
 
 
-def move(settings: Settings, flows: Sequence[Flow], file: Scratch, to: Format) -> list[Written]:
+def move(
+    settings: Settings, flows: Sequence[Flow], file: Scratch | None, to: Format
+) -> list[Written]:
     """Deals out stored records as they are."""
     worker = _Worker(settings)
     writer = _core.Writer(worker.session, _exchange_for(to), to.layout)
@@ -63,7 +72,18 @@ def move(settings: Settings, flows: Sequence[Flow], file: Scratch, to: Format) -
         assert isinstance(flow.source, Stored)
         writer.add_input(worker.input(flow.source), None)
     plain = all(is_plain(flow.source) for flow in flows)
-    return [Written(writer.finish(os.fspath(file)), writer.records, plain, "")]
+    return [_kept(Written(_finish(writer, file), writer.records, plain, ""))]
+
+
+def _finish(writer: _core.Writer, file: Scratch | None) -> int | list[bytes]:
+    return writer.finish_in_file(os.fspath(file)) if file else writer.finish_as_blobs()
+
+
+def _kept(written: Written) -> Written:
+    """Blobs stay on the worker."""
+    if isinstance(written.place, int):
+        return written
+    return written._replace(place=[Keep(blob) for blob in written.place])
 
 
 def _exchange_for(format: Format) -> _core.Exchange:
@@ -100,7 +120,11 @@ class _Worker:
             return self.session.text(source.split)
         assert isinstance(source, Stored)
         exchange, layout = _exchange_for(source.format), source.format.layout
-        return self.session.stored(source.path, source.places, source.index, exchange, layout)
+        if source.file is None:
+            return self.session.blobs(source.places, exchange, layout)
+        return self.session.stored(
+            os.fspath(source.file), source.places, source.index, exchange, layout
+        )
 
     def collect(self, flow: Flow) -> list[Any]:
         with ExitStack() as readers:
@@ -115,7 +139,7 @@ class _Worker:
         with ExitStack() as readers:
             return sum(1 for _ in self._items(flow, division, readers))
 
-    def write(self, flows: Sequence[Flow], file: Scratch, to: Format) -> Written:
+    def write(self, flows: Sequence[Flow], file: Scratch | None, to: Format) -> Written:
         writer = _core.Writer(self.session, _exchange_for(to), to.layout)
         for flow in flows:
             division = self._division(flow, to)
@@ -125,7 +149,7 @@ class _Worker:
             with ExitStack() as readers:
                 tail = self._compile(division.tail, to.layout) if division.tail else None
                 writer.add_items(self._items(flow, division, readers), tail)
-        place = writer.finish(os.fspath(file))
+        place = _finish(writer, file)
         return Written(place, writer.records, not writer.met_foreign, writer.sort_shape)
 
     def _division(self, flow: Flow, to: Format | None = None) -> Division:

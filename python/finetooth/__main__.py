@@ -1,0 +1,31 @@
+"""The `finetooth` command in this process, which is how it reaches a Dask cluster."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack, closing
+from typing import NoReturn
+
+from finetooth import _core
+from finetooth._cluster import chosen_cluster
+
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    with ExitStack() as exits:
+
+        def connect(address: str, threads: int, memory_limit: int) -> object:
+            signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+            signal.signal(signal.SIGTERM, lambda *_: os._exit(INTERRUPTED))
+            cluster = chosen_cluster(address)
+            from finetooth._cluster.engine import EngineCluster
+
+            return exits.enter_context(closing(EngineCluster(cluster, threads, memory_limit)))
+
+        status = _core.run_command_line([b"finetooth", *map(os.fsencode, sys.argv[1:])], connect)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

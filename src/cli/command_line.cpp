@@ -1,0 +1,66 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "base/vector_target.hpp"
+#include "cli/audit_command.hpp"
+#include "cli/completions.hpp"
+#include "cli/console.hpp"
+#include "cli/exit_status.hpp"
+#include "cli/interrupt.hpp"
+#include "cli/logs_command.hpp"
+#include "finetooth/error.hpp"
+
+namespace finetooth {
+namespace {
+
+std::string version_text() {
+  return "finetooth " FINETOOTH_VERSION "\nvector targets: " +
+         CLI::detail::join(vector_targets(), " ");
+}
+
+ExitStatus run(int argc, char** argv, const ConnectCluster& connect) {
+  if (const char* target = std::getenv("FINETOOTH_VECTOR_TARGET")) force_vector_target(target);
+
+  CLI::App app("Scans every file instead of trusting a sample.", "finetooth");
+  app.set_version_flag("--version", version_text);
+  app.require_subcommand(1);
+
+  // Each command runs as its callback, and sets this.
+  ExitStatus status = ExitStatus::complete;
+  add_audit_command(app, connect, status);
+  add_merge_command(app, status);
+  add_logs_command(app, connect, status);
+  add_completion_commands(app);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    throw Error(ErrorKind::usage, std::string(error.what()) + "; see --help");
+  }
+  return status;
+}
+
+ExitStatus run_and_report(int argc, char** argv, const ConnectCluster& connect) {
+  try {
+    return run(argc, argv, connect);
+  } catch (const std::exception& failure) {
+    if (interrupted()) return ExitStatus::interrupted;
+    const auto* error = dynamic_cast<const Error*>(&failure);
+    const bool reader_left = error != nullptr && error->kind() == ErrorKind::cancelled;
+    if (reader_left) return ExitStatus::complete;
+    print_message(failure.what());
+    return ExitStatus::incomplete;
+  }
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv, const ConnectCluster& connect) {
+  catch_interrupts();
+  return static_cast<int>(run_and_report(argc, argv, connect));
+}
+
+}  // namespace finetooth

@@ -1,0 +1,1 @@
+finetooth_layer(cluster SOURCES batches.cpp USES base)

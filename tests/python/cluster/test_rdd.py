@@ -1,0 +1,46 @@
+import os
+import signal
+from collections import Counter
+from operator import add
+
+import cloudpickle
+import pytest
+
+from finetooth import SparkContext
+
+from ..rdd import cases
+from ..rdd.cases import CASES, UNSTATED, Data
+
+cloudpickle.register_pickle_by_value(cases)
+
+
+@pytest.fixture(scope="module")
+def sc(shared_cluster):
+    shared_cluster.wait_for_workers()
+    with SparkContext(cluster=shared_cluster.address) as context:
+        yield context
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+    cases.write_files(folder)
+    return folder
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if CASES[name][1] is not UNSTATED])
+def test_gives_what_plain_python_does(name, sc, folder, tmp_path):
+    run, expected = CASES[name]
+    assert run(Data(sc, folder, tmp_path)) == expected
+
+
+def test_what_a_killed_worker_held_is_computed_again(sc, dask, data):
+    text = "".join(path.read_text() for path in (data / "words").iterdir())
+    words = sc.textFile(data / "words", 8).flatMap(lambda line: line.split())
+    counts = words.map(lambda word: (word, 1)).reduceByKey(add, 6).sortByKey().cache()
+    assert counts.count() == len(set(text.split()))
+
+    with dask.client() as client:
+        holder = max(held := client.has_what(), key=lambda worker: len(held[worker]))
+        os.kill(client.run(os.getpid)[holder], signal.SIGKILL)
+    assert counts.collect() == sorted(Counter(text.split()).items())
