@@ -1,5 +1,6 @@
 """Strategies for the source of lambdas over a line `x`, and for the lines."""
 
+import math
 import re
 import warnings
 
@@ -18,6 +19,15 @@ lines = st.one_of(
     ascii_lines,
     st.lists(st.sampled_from(PIECES + BEYOND_ASCII), max_size=9).map("".join),
     st.text(st.characters(codec="utf-8", exclude_characters="\r\n\ufeff"), max_size=6),
+)
+
+items = st.recursive(
+    st.sampled_from(
+        [None, True, 0, -3, 2**53 + 1, -(2**63), 2**63, 1.0, -0.0, 2.5, math.inf, math.nan, b"a"]
+    )
+    | lines,
+    lambda inner: st.lists(inner, max_size=3) | st.lists(inner, max_size=3).map(tuple),
+    max_leaves=4,
 )
 
 _ATOMS = [

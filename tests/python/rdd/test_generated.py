@@ -55,6 +55,19 @@ def test_values_and_exceptions_of_each_line(native, interpreted, text_file, sour
 
 
 @generated
+@given(
+    st.lists(expressions.values, min_size=3, max_size=3), st.lists(expressions.items, min_size=12)
+)
+def test_items_of_any_type(native, sources, items):
+    # So that the item also stands where a number or a list does.
+    sources += [re.sub(r"len\(x\)|x\.split\(\)", "x", source) for source in sources]
+    functions = [define(GUARDED.format(source)) for source in sources]
+    rdd = native.parallelize(items, 1)
+    found = native.union([rdd.map(function) for function in functions]).collect()
+    assert repr(found) == repr([function(item) for function in functions for item in items])
+
+
+@generated
 @given(expressions.patterns, files)
 def test_patterns(native, text_file, pattern, lines):
     uses = ["re.findall(P, x)", "re.split(P, x)", "(m := re.search(P, x)) and (m[0], m.groups())"]
