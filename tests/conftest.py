@@ -34,6 +34,16 @@ def project():
 
 
 @pytest.fixture(scope="session")
+def events():
+    return PROJECT / "examples" / "events"
+
+
+@pytest.fixture(scope="session")
+def dump():
+    return PROJECT / "examples" / "lustre_debug.out"
+
+
+@pytest.fixture(scope="session")
 def corpus():
     """Public files that other people's software wrote, kept beside the checkout."""
     folder = PROJECT.parent / "shared" / "corpus"

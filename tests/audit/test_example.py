@@ -3,16 +3,10 @@
 from collections import Counter
 
 import pyarrow.parquet as pq
-import pytest
 from support.audit import assert_exact
 from support.command import json_rows
 
 from examples import make_events
-
-
-@pytest.fixture
-def events(project):
-    return project / "examples" / "events"
 
 
 def test_the_planted_faults_show_in_the_report(events):

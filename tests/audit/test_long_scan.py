@@ -1,12 +1,9 @@
 """What users see and can do while a scan runs."""
 
 import os
-import pty
 import re
-import select
 import signal
 import subprocess
-import termios
 from contextlib import contextmanager
 
 import numpy as np
@@ -14,6 +11,7 @@ import pytest
 from support.audit import write
 from support.command import TIMEOUT_SECONDS, finetooth
 from support.parquet_editor import Footer, edited_footer
+from support.terminal import Terminal
 
 
 @pytest.fixture(scope="module")
@@ -41,31 +39,19 @@ def endless(tmp_path_factory):
 @contextmanager
 def on_a_terminal(*args, env=None):
     """The process, and a function that reads its stderr until a pattern has appeared."""
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 120))
-    process = subprocess.Popen(
-        ["finetooth", "audit", "--threads", "2", *args],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=theirs,
-        env=os.environ | {"TERM": "xterm"} | (env or {}),
-    )
-    os.close(theirs)
-
-    def read_until(pattern):
-        shown = b""
-        while not re.search(pattern, shown.decode(errors="replace")):
-            assert select.select([ours], [], [], TIMEOUT_SECONDS)[0], shown
-            shown += os.read(ours, 4096)
-            assert len(shown) < 100_000, shown[-500:]
-        return shown.decode(errors="replace")
-
-    try:
-        yield process, read_until
-    finally:
-        process.kill()
-        process.communicate()
-        os.close(ours)
+    with Terminal() as terminal:
+        process = subprocess.Popen(
+            ["finetooth", "audit", "--threads", "2", *args],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=terminal.device,
+            env=os.environ | {"TERM": "xterm"} | (env or {}),
+        )
+        try:
+            yield process, terminal.read_until
+        finally:
+            process.kill()
+            process.communicate()
 
 
 SOME_FILES_DONE = r"[1-9]\d*/1,?000 files"
@@ -78,7 +64,7 @@ def test_the_bar_shows_files_bytes_rate_and_time_left(endless):
 
 def test_no_color(endless):
     with on_a_terminal(endless, env={"NO_COLOR": "1"}) as (_, read_until):
-        assert not re.search(r"\x1b\[[\d;]*m", read_until(SOME_FILES_DONE))
+        assert not re.search(r"\x1b\[[\d;]*m", read_until(SOME_FILES_DONE).string)
 
 
 def test_no_bar_without_a_terminal(endless):
@@ -100,5 +86,5 @@ def test_ctrl_c_leaves_no_partial_file(endless, tmp_path):
 
 def test_an_unwritable_output_is_refused_before_the_scan(endless, tmp_path):
     with on_a_terminal(endless, "-o", tmp_path / "absent" / "report.csv") as (process, read_until):
-        assert not re.search(SOME_FILES_DONE, read_until("absent"))
+        assert not re.search(SOME_FILES_DONE, read_until("absent").string)
         assert process.wait(TIMEOUT_SECONDS) == 2

@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.command import TIMEOUT_SECONDS, finetooth
+from support.command import finetooth, wait_until
 from support.proxy import Fault
 from support.shards import shard
 
@@ -25,13 +25,6 @@ def stored(cache):
     with contextlib.suppress(sqlite3.OperationalError):
         return query(cache, "SELECT count(*) FROM results")[0][0]
     return 0
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + TIMEOUT_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])

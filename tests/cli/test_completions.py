@@ -1,12 +1,11 @@
 import os
-import pty
 import re
-import select
 import shutil
 import subprocess
 
 import pytest
 from support.command import finetooth
+from support.terminal import Terminal
 
 from cli.help_pages import help_pages
 
@@ -47,32 +46,27 @@ def require(shell):
 def type_into(shell, setup, folder):
     """Presses Tab after each case, in an interactive shell, and has it print the last word."""
     require(shell[0])
-    ours, theirs = pty.openpty()
     env = os.environ | {
         "HOME": str(folder),
         "TERM": "vt100",
         "PS1": "ready> ",
         "INPUTRC": os.devnull,
     }
-    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
 
     def send(keys, awaited):
-        os.write(ours, keys.encode())
-        seen = ""
-        while not (match := re.search(awaited, seen, re.DOTALL)):
-            assert select.select([ours], [], [], 60)[0], seen
-            seen += os.read(ours, 4096).decode()
-        return match
+        terminal.type(keys)
+        return terminal.read_until(awaited)
 
-    with subprocess.Popen(shell, env=env, cwd=folder, start_new_session=True, **terminal) as child:
+    with Terminal() as terminal:
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal.device)
+        child = subprocess.Popen(shell, env=env, cwd=folder, start_new_session=True, **streams)
         try:
             send("", "ready> ")
             send(f'{setup}; last() {{ printf "<%s>" "${{@: -1}}"; }}; last set\n', "<set>.*ready> ")
             return {line: send(f"{line}\t\x01last \n", "<([^<>]*)>.*ready> ")[1] for line in CASES}
         finally:
             child.kill()
-            os.close(ours)
-            os.close(theirs)
+            child.wait()
 
 
 def test_bash(folder):

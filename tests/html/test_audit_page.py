@@ -14,11 +14,6 @@ from support.shards import shard, write_files
 NULL_IDS, IN_SECONDS = "date=2025-03-11", "date=2025-03-18"
 
 
-@pytest.fixture
-def events(project):
-    return project / "examples/events"
-
-
 def cells(page, column):
     return page.locator(f"#files tbody tr:not(.detail) td:nth-child({column})").all_inner_texts()
 

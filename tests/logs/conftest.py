@@ -1,11 +1,6 @@
 import pytest
 
 
-@pytest.fixture(scope="session")
-def dump(project):
-    return project / "examples" / "lustre_debug.out"
-
-
 @pytest.fixture
 def write(tmp_path):
     def write_file(content, name="test.log"):

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import os
-import pty
 import random
 import signal
 import subprocess
@@ -13,6 +12,7 @@ import threading
 import pyarrow
 import pytest
 from support.command import finetooth
+from support.terminal import Terminal
 
 from logs.runs import SPLIT_SIZES, all_words, column, lines_of, ranked_words, rows
 
@@ -176,13 +176,10 @@ def test_a_closed_pipe_ends_quietly(dump, args):
 def test_control_characters_never_reach_a_terminal(write, args):
     hostile = "\x1b]0;title\x07 \x9b2J \x08\x7f"
     path = write(f"2025-01-01 00:00:00 ERROR {hostile}\n", "\x1b[2J.log")
-    reader, terminal = pty.openpty()
     command = ["finetooth", "logs", *args, path, write("", "b.log")]
-    subprocess.run(
-        command, stdout=terminal, stderr=terminal, env=os.environ | {"NO_COLOR": "1"}, check=True
-    )
-    shown = os.read(reader, 1 << 16).decode()
-    os.close(reader)
-    os.close(terminal)
+    with Terminal() as terminal:
+        streams = dict.fromkeys(["stdout", "stderr"], terminal.device)
+        subprocess.run(command, env=os.environ | {"NO_COLOR": "1"}, check=True, **streams)
+        shown = terminal.read_to_end()
     assert shown
     assert not set(shown) & set("\x1b\x07\x9b\x08\x7f")

@@ -1,23 +1,19 @@
 """Follows a page as its reader would: types its blocks in order, and compares what they print."""
 
 import os
-import pty
 import re
 import subprocess
 import sys
-import termios
-import tty
-from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryFile
 
 from support.command import TIMEOUT_SECONDS
+from support.terminal import Terminal
 
 from .pages import PROJECT
 
-TERMINAL_SIZE = (50, 100)
-
 # A block that starts any other program, or names any other address, fails before it is run: it
 # could install something, or reach beyond this machine.
-PROGRAMS = {"./run", "finetooth", "echo", "find", "mkdir", "mkdir"}
+PROGRAMS = {"./run", "finetooth", "echo", "find", "mkdir"}
 ADDRESS = re.compile(r"\b(?!s3://bucket/)[a-z0-9+]+://\S*")
 
 # Stands for ./run, which has built the command and is running these very tests.
@@ -35,18 +31,6 @@ def assert_shows(shown, printed, place):
         r"(?:.*\n)*" if line == "..." else re.escape(line) + r" *\n" for line in shown.splitlines()
     )
     assert re.fullmatch(pattern, printed), f"{place} shows\n{shown}\nbut it prints\n{printed}"
-
-
-def read_to_end(terminal):
-    printed = b""
-    # Linux ends a terminal with EIO.
-    with open(terminal, "rb", buffering=0) as screen:
-        try:
-            while piece := screen.read(1 << 16):
-                printed += piece
-        except OSError:
-            pass
-    return printed.decode()
 
 
 class Reader:
@@ -105,24 +89,19 @@ class Reader:
 
     def type(self, script):
         """Its stdout, which is a terminal, and its stderr, which is not, to keep bars out."""
-        terminal, screen = pty.openpty()
-        tty.setraw(screen)
-        termios.tcsetwinsize(screen, TERMINAL_SIZE)
-        with ThreadPoolExecutor(1) as pool:
-            printed = pool.submit(read_to_end, terminal)
-            with open(screen, "wb") as stdout:
-                done = subprocess.run(
-                    ["bash", "-c", script],
-                    cwd=self.folder,
-                    env=self.variables,
-                    stdin=subprocess.DEVNULL,
-                    stdout=stdout,
-                    stderr=subprocess.PIPE,
-                    text=True,
-                    timeout=TIMEOUT_SECONDS,
-                )
-        self.status = done.returncode
-        return printed.result(), done.stderr
+        with Terminal(rows=50, columns=100) as terminal, TemporaryFile("w+") as messages:
+            shell = subprocess.Popen(
+                ["bash", "-c", script],
+                cwd=self.folder,
+                env=self.variables,
+                stdin=subprocess.DEVNULL,
+                stdout=terminal.device,
+                stderr=messages,
+            )
+            printed = terminal.read_to_end()
+            self.status = shell.wait(TIMEOUT_SECONDS)
+            messages.seek(0)
+            return printed, messages.read()
 
     def checked_shell(self, script):
         programs = re.findall(r"(?:^|\| )\s*([^\s#]+)", script.replace("\\\n", ""), re.MULTILINE)

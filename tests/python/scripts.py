@@ -4,12 +4,10 @@ import os
 import subprocess
 import sys
 import textwrap
-import time
 
 import nbformat
 from nbclient import NotebookClient
-
-TIMEOUT_SECONDS = 120
+from support.command import TIMEOUT_SECONDS
 
 
 def start_script(folder, source, *arguments, env=None, **options):
@@ -40,10 +38,3 @@ def run_notebook(folder, *cells):
     )
     NotebookClient(notebook, timeout=TIMEOUT_SECONDS).execute(cwd=folder)
     return [cell.outputs for cell in notebook.cells]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + TIMEOUT_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)

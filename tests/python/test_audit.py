@@ -12,11 +12,6 @@ from .keywords import assert_every_option_is_a_keyword
 from .scripts import run_script
 
 
-@pytest.fixture(scope="module")
-def events(project):
-    return project / "examples" / "events"
-
-
 def test_importing_loads_nothing_and_every_name_loads_on_use(tmp_path):
     source = """
         import sys, finetooth

@@ -20,11 +20,6 @@ APP_LOG = """\
 """
 
 
-@pytest.fixture(scope="module")
-def dump(project):
-    return project / "examples" / "lustre_debug.out"
-
-
 @pytest.fixture
 def app_log(tmp_path):
     (tmp_path / "app.log").write_text(APP_LOG)

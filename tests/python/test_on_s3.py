@@ -1,19 +1,18 @@
 """Against MinIO, behind a proxy that can hold a job up for as long as a test needs."""
 
 import os
-import pty
-import select
 import signal
-import termios
 import time
 
 import pytest
+from support.command import TIMEOUT_SECONDS
 from support.proxy import Fault, refusal
 from support.shards import shard
+from support.terminal import Terminal
 
 import finetooth
 
-from .scripts import TIMEOUT_SECONDS, run_notebook, run_script, start_script
+from .scripts import run_notebook, run_script, start_script
 
 
 @pytest.fixture
@@ -73,18 +72,12 @@ def test_a_terminal_shows_progress_and_ctrl_c_interrupts(bucket, events, tmp_pat
         except KeyboardInterrupt:
             print(len(finetooth.list_files(sys.argv[1])))
     """
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 120))
     patient = {"FINETOOTH_S3_TIMEOUT": "3600"}
-    script = start_script(tmp_path, source, events, env=patient, stderr=theirs)
-    os.close(theirs)
-    shown = b""
-    while b"1/2 files" not in shown:
-        assert select.select([ours], [], [], TIMEOUT_SECONDS)[0]
-        shown += os.read(ours, 4096)
-    script.send_signal(signal.SIGINT)
-    assert script.communicate(timeout=TIMEOUT_SECONDS)[0] == "3\n"
-    os.close(ours)
+    with Terminal() as terminal:
+        script = start_script(tmp_path, source, events, env=patient, stderr=terminal.device)
+        terminal.read_until("1/2 files")
+        script.send_signal(signal.SIGINT)
+        assert script.communicate(timeout=TIMEOUT_SECONDS)[0] == "3\n"
     assert os.listdir(tmp_path) == ["script.py"]
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from support.command import wait_until
 
 from finetooth import Failure, WorkerCrashed, _core, remote_parallel_map
 
-from .scripts import run_script, start_script, wait_until
+from .scripts import run_script, start_script
 
 needs_two_cpus = pytest.mark.skipif(_core.usable_cpus() < 2, reason="needs two CPUs")
 

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 from cache.runs import query
-from cache.test_faults import start, stored, wait_until
-from support.command import finetooth
+from cache.test_faults import start, stored
+from support.command import finetooth, wait_until
 from support.proxy import Fault
 from support.shards import shard
 

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 TIMEOUT_SECONDS = 120
@@ -53,3 +54,10 @@ def strict_json(text):
 def json_rows(*args, **options):
     """The rows that `finetooth ARGS --format json` prints."""
     return strict_json(finetooth(*args, "--format", "json", **options).stdout)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

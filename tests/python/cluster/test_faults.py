@@ -8,13 +8,12 @@ import threading
 from functools import partial
 
 import pytest
-from support.command import TIMEOUT_SECONDS, strict_json
+from support.command import TIMEOUT_SECONDS, strict_json, wait_until
 from support.command import finetooth as command
 from support.proxy import Fault
 
 import finetooth
 
-from ..scripts import wait_until
 from .data import DAYS, PARTS, shard_name
 
 

@@ -5,10 +5,11 @@ import time
 
 import pytest
 from distributed import LocalCluster
+from support.command import wait_until
 
 from finetooth import Failure, WorkerCrashed, remote_parallel_map
 
-from ..scripts import start_script, wait_until
+from ..scripts import start_script
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
 

@@ -8,10 +8,11 @@ from operator import add
 from pathlib import Path
 
 import pytest
+from support.command import wait_until
 
 from finetooth import SparkConf, SparkContext, WorkerCrashed
 
-from ..scripts import start_script, wait_until
+from ..scripts import start_script
 
 
 def files_open_in(folder):

@@ -4,8 +4,7 @@ from collections import Counter
 
 import nbformat
 from nbclient import NotebookClient
-
-from ..scripts import TIMEOUT_SECONDS
+from support.command import TIMEOUT_SECONDS
 
 
 def test_the_example_notebook_runs_natively_in_a_kernel(project):
