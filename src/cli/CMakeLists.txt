@@ -16,9 +16,11 @@ finetooth_layer(cli
     logs_summary_screen.cpp
     progress_bar.cpp
     triage_flags.cpp
+    usage.cpp
   USES api)
 finetooth_embed(completions)
-set_source_files_properties(completions.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(completions.cpp
+  PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(finetooth_cli PUBLIC CLI11::CLI11)
 # CLI11 is compiled once and lightly optimised: it would otherwise cost ten seconds a file.
 target_compile_definitions(finetooth_cli PUBLIC CLI11_COMPILE)

@@ -158,8 +158,11 @@ void add_audit_command(CLI::App& app, const ConnectCluster& connect, ExitStatus&
   command.footer(
       "Examples:\n"
       "  finetooth audit events/ -o report.csv\n"
-      "  finetooth audit events/ --baseline known.csv --findings tonight.csv\n"
-      "  finetooth audit s3://bucket/events/2025/ --distinct user_id --sum revenue");
+      "  finetooth audit events/ --by partition --distinct user_id --sum revenue\n"
+      "  finetooth audit events/ --findings known.csv --fail-on never\n"
+      "  finetooth audit events/ --baseline known.csv --cache events.cache\n"
+      "  finetooth audit s3://bucket/events/ --list-bad\n"
+      "  finetooth audit s3://bucket/events/ --cluster tcp://scheduler:8786");
 }
 
 void add_merge_command(CLI::App& app, ExitStatus& status) {
@@ -173,9 +176,9 @@ void add_merge_command(CLI::App& app, ExitStatus& status) {
   command.get_option("--columns")->group("");
   command.footer(
       "Examples:\n"
-      "  finetooth audit events/ --shard 0/2 --cache shares/0.cache\n"
-      "  finetooth audit events/ --shard 1/2 --cache shares/1.cache\n"
-      "  finetooth merge shares/ -o report.html");
+      "  finetooth audit events/ --shard 0/2 --cache share-0.cache\n"
+      "  finetooth audit events/ --shard 1/2 --cache share-1.cache\n"
+      "  finetooth merge share-*.cache -o report.html");
 }
 
 }  // namespace finetooth

@@ -9,6 +9,7 @@
 #include "cli/exit_status.hpp"
 #include "cli/interrupt.hpp"
 #include "cli/logs_command.hpp"
+#include "cli/usage.hpp"
 #include "finetooth/error.hpp"
 
 namespace finetooth {
@@ -25,6 +26,15 @@ ExitStatus run(int argc, char** argv, const ConnectCluster& connect) {
   CLI::App app("Scans every file instead of trusting a sample.", "finetooth");
   app.set_version_flag("--version", version_text);
   app.require_subcommand(1);
+  // Examples must keep their lines. The commands share this formatter.
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(
+      "Each command has its own --help. The exit status is 0, 1 if an audit has findings, or 2 "
+      "for\n"
+      "wrong usage or an incomplete scan.\n\n"
+      "Examples:\n"
+      "  finetooth audit events/ -o report.html\n"
+      "  finetooth logs summary lustre_debug.out");
 
   // Each command runs as its callback, and sets this.
   ExitStatus status = ExitStatus::complete;
@@ -38,7 +48,7 @@ ExitStatus run(int argc, char** argv, const ConnectCluster& connect) {
   } catch (const CLI::Success& help) {
     app.exit(help);
   } catch (const CLI::ParseError& error) {
-    throw Error(ErrorKind::usage, std::string(error.what()) + "; see --help");
+    throw Error(ErrorKind::usage, describe_misuse(app, error));
   }
   return status;
 }

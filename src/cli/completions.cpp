@@ -38,7 +38,7 @@ std::string complete_value(const CLI::Option& option, const std::string& lead,
   const std::string name =
       option.get_option_text().empty() ? option.get_name() : option.get_option_text();
   if (name == "DIR") return "folders\n";
-  if (name == "FILE" || name == "GLOB" || name == "PATH" || name == "CACHE") return "files\n";
+  if (name == "FILE" || name == "GLOB" || name == "PATH") return "files\n";
 
   // Choices that are too many for the help are the option's type.
   const std::string type = CLI::detail::split(option.get_type_name(), ':').front();
@@ -105,9 +105,9 @@ void add_completion_commands(CLI::App& app) {
       ->option_text("bash|zsh|fish");
   print.footer(
       "Examples:\n"
-      "  source <(finetooth completions bash)\n"
-      "  finetooth completions zsh > ~/.zfunc/_finetooth\n"
-      "  finetooth completions fish > ~/.config/fish/completions/finetooth.fish");
+      "  source <(finetooth completions bash)  # in ~/.bashrc\n"
+      "  source <(finetooth completions zsh)   # in ~/.zshrc, after compinit\n"
+      "  finetooth completions fish | source   # in ~/.config/fish/config.fish");
 
   // After --, it takes the words of a command line, the last of which is being typed.
   CLI::App& answer = *app.add_subcommand("__complete")->group("");

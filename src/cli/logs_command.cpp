@@ -1,6 +1,7 @@
 #include "cli/logs_command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "api/logs.hpp"
 #include "cli/common_flags.hpp"
@@ -174,15 +175,16 @@ ExitStatus run_verb(LogVerb verb, const CommonFlags& flags, LogOptions options) 
 
 void add_logs_command(CLI::App& app, const ConnectCluster& connect, ExitStatus& status) {
   CLI::App& logs = *app.add_subcommand("logs", "Count, search and summarise logs of any size");
-  logs.require_subcommand(0, 1);
-  logs.callback([&logs] {
-    if (!logs.get_subcommands().empty()) return;
-    throw Error(ErrorKind::usage,
-                "logs needs a verb: summary, count, words, show, templates, timeline or parse");
-  });
-  logs.footer("A PATH of - is standard input. Compressed files are read as they are.");
+  logs.require_subcommand(1);
+  logs.footer(
+      "A PATH of - is standard input. Compressed files are read as they are.\n\n"
+      "Examples:\n"
+      "  finetooth logs summary lustre_debug.out\n"
+      "  finetooth logs count s3://bucket/logs/ --by level\n"
+      "  tail -n 1000 access.log | finetooth logs count - --by status");
 
-  const auto add_verb = [&](LogVerb verb, const char* name, const char* help, const char* example) {
+  const auto add_verb = [&](LogVerb verb, const char* name, const char* help,
+                            std::initializer_list<const char*> examples) {
     CLI::App& command = *logs.add_subcommand(name, help);
     const auto flags = std::make_shared<CommonFlags>();
     const auto options = std::make_shared<LogOptions>();
@@ -190,20 +192,29 @@ void add_logs_command(CLI::App& app, const ConnectCluster& connect, ExitStatus& 
     add_reading_flags(command, *options);
     flags->add_to(command);
     flags->add_cluster_to(command, connect);
-    command.footer(std::string("Example:\n  finetooth logs ") + name + ' ' + example);
+    std::string footer = "Examples:";
+    for (const char* each : examples) footer += fmt::format("\n  finetooth logs {} {}", name, each);
+    command.footer(footer);
     command.callback(
         [verb, flags, options, &status] { status = run_verb(verb, *flags, *options); });
   };
   using enum LogVerb;
   add_verb(summary, "summary", "What happened, when, and who was behind it",
-           "lustre_debug.out -o summary.html");
+           {"lustre_debug.out -o summary.html", "logs/ --since '2025-03-01 14:30'"});
   add_verb(count, "count", "How many lines match, in all or by field",
-           "lustre_debug.out --word mfd --by function");
-  add_verb(words, "words", "The most frequent words", "/var/log/messages --top 50");
-  add_verb(show, "show", "The matching lines", "logs/ --where 'level>=error' --sort time");
-  add_verb(templates, "templates", "The kinds of message, with <*> for what varies", "app.log.gz");
-  add_verb(timeline, "timeline", "Lines over time", "access.log --every 1m --by status");
-  add_verb(parse, "parse", "One typed row for each line", "lustre_debug.out -o lines.parquet");
+           {"lustre_debug.out --word mfd --by function",
+            "access.log --where 'status>=500' --by path --top 10"});
+  add_verb(words, "words", "The most frequent words",
+           {"logs/ --top 50", "lustre_debug.out --where 'level>=warning' --min-length 5"});
+  add_verb(show, "show", "The matching lines",
+           {"logs/ --where 'level>=error' --sort time", "lustre_debug.out --word LBUG -B 20"});
+  add_verb(templates, "templates", "The kinds of message, with <*> for what varies",
+           {"app.log.gz", "logs/ --top 0 -o templates.csv"});
+  add_verb(timeline, "timeline", "Lines over time",
+           {"access.log --every 1m --by status", "lustre_debug.out --grep 'evict|timed out'"});
+  add_verb(parse, "parse", "One typed row for each line",
+           {"lustre_debug.out -o lines.parquet",
+            "app.log.gz --extract 'request (?P<request>[0-9]+)' --format jsonl"});
 }
 
 }  // namespace finetooth
