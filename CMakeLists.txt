@@ -25,6 +25,8 @@ if(SKBUILD)
   list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
 endif()
 
+# A dependency asks for this later, which would change every file's flags at the second configure.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(Arrow REQUIRED)
 find_package(Parquet REQUIRED)

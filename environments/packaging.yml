@@ -1,6 +1,5 @@
 # Added for ./run wheel, ./run conda-package and their tests in ./run test-full.
 dependencies:
-  - auditwheel=6
   - ccache=4
   - fish=4
   - patchelf=0

@@ -12,9 +12,9 @@ source:
 build:
   script:
     env:
-      CMAKE_CXX_COMPILER_LAUNCHER: ${{ env.get("CMAKE_CXX_COMPILER_LAUNCHER", default="") }}
+      CMAKE_ARGS: ${{ env.get("CMAKE_ARGS", default="") }}
     content:
-      - export CONDA_PREFIX=$PREFIX CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
+      - export CONDA_PREFIX=$PREFIX CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
       - $PYTHON -m pip install . --no-deps --no-build-isolation -v
         -C build-dir=build/conda -C cmake.define.CMAKE_INSTALL_LIBDIR=lib
       - cmake --build build/conda --target finetooth_library

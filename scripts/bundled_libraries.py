@@ -5,8 +5,8 @@ import re
 import subprocess
 from pathlib import Path
 
-# A process must have one unwinder, and every system's is new enough.
-LEFT_TO_THE_SYSTEM = {"libgcc_s.so.1"}
+# Every system with glibc 2.28 has the functions that libgcc_s had in this version of GCC.
+SYSTEM_GCC = 7
 # Only root could make this folder.
 NO_PREFIX = b"/none"
 SYSTEM_CERTIFICATES = b"/etc/ssl/certs/ca-certificates.crt"
@@ -75,9 +75,7 @@ class Bundle:
         added = {
             name: Path(path).resolve()
             for name, path in loaded
-            if name not in self._bundled
-            and name not in LEFT_TO_THE_SYSTEM
-            and Path(path).is_relative_to(self._prefix)
+            if name not in self._bundled and Path(path).is_relative_to(self._prefix)
         }
         self._bundled |= added
         for name, source in added.items():
@@ -94,10 +92,15 @@ class Bundle:
         self.glibc_minor = max(
             [self.glibc_minor, *map(int, re.findall(r"GLIBC_2\.(\d+)", headers))]
         )
+        private = set(self._bundled)
+        # A process must have one unwinder, so our libgcc_s serves only those that need its newer
+        # arithmetic. It is loaded after the system's, whose functions therefore win.
+        if all(int(major) <= SYSTEM_GCC for major in re.findall(r" GCC_(\d+)", headers)):
+            private.discard("libgcc_s.so.1")
         renames = [
             word
             for name in re.findall(r"NEEDED +(\S+)", headers)
-            if name in self._bundled
+            if name in private
             for word in ("--replace-needed", name, private_name(name))
         ]
         if renames:

@@ -50,8 +50,9 @@ def write_licences(prefix: Path, libraries: set[Path], folder: Path) -> None:
         for file in package["files"]:
             if file.startswith("share/licenses/"):
                 shutil.copy(prefix / file, folder / name / "licenses")
-    # libstdc++ comes with its exception to the GPL, but not with the GPL.
-    shutil.copy(
-        cached_info(packages["binutils"]) / "licenses/COPYING3", folder / "libstdcxx/licenses"
-    )
+    # GCC's libraries come with their exception to the GPL, but not with the GPL.
+    for name in ("libgcc", "libstdcxx"):
+        shutil.copy(
+            cached_info(packages["binutils"]) / "licenses/COPYING3", folder / name / "licenses"
+        )
     (folder / "README").write_text(INTRODUCTION + "".join(lines))

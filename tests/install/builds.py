@@ -5,9 +5,11 @@ import functools
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -84,24 +86,28 @@ class Builds:
         """Variables with which a build in SOURCE/build/NAME reuses the objects of the others."""
         configured = (self.project / "build/release/CMakeCache.txt").read_text()
         if match := re.search(r"^CMAKE_CXX_COMPILER_LAUNCHER:\w+=(.+)", configured, re.MULTILINE):
-            launcher = [match[1]]
+            launcher = match[1].split(";")
         else:
             launcher = [f"CCACHE_DIR={self.project}/build/ccache", f"{TOOLS}/bin/ccache"]
-        settings = [f"CCACHE_BASEDIR={self.folder}", "CCACHE_NOHASHDIR=1", *settings]
+        shared = [f"CCACHE_BASEDIR={self.folder}", "CCACHE_NOHASHDIR=1", "CCACHE_DEPEND=1"]
+        # ccache hashes the locale, and rattler-build sets its own.
+        locale = [f"{name}={os.environ[name]}" for name in ("LANG", "LC_ALL") if name in os.environ]
+        command = ["env", "-uLANG", "-uLC_ALL", *locale, *shared, *settings, *launcher]
+        with tempfile.NamedTemporaryFile("w", dir=self.temporary, delete=False) as script:
+            script.write(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+        os.chmod(script.name, 0o700)
         return {
-            "CMAKE_CXX_COMPILER_LAUNCHER": ";".join(
-                ["env", "CCACHE_DEPEND=1", *settings, *launcher]
-            ),
+            "CMAKE_ARGS": f"-DCMAKE_CXX_COMPILER_LAUNCHER={script.name}",
             "SKBUILD_BUILD_DIR": "build/python",
         }
 
     def cached_in_a_new_environment(self):
-        """ccache checks the headers that an object was made from, not those it would get now."""
+        """Where its compiler and headers equal ours, which ccache knows, ours stand in."""
         ours, new = builds_with_headers(TOOLS), builds_with_headers(self.environment())
         if new.items() - ours.items():
             return self.cached("CCACHE_NAMESPACE=other-packages")
         self.cmake()
-        return self.cached("CCACHE_READONLY=1")
+        return self.cached(f"CCACHE_COMPILER={TOOLS}/bin/g++", "CCACHE_READONLY=1")
 
     @once
     def source(self, folder):
@@ -119,8 +125,8 @@ class Builds:
 
     @once
     def cmake(self, prefix):
-        options = {"env": self.activated(TOOLS) | self.cached(), "cwd": self.source()}
-        run("cmake", "--preset", "release", **options)
+        options = {"env": self.activated(TOOLS), "cwd": self.source()}
+        run("cmake", "--preset", "release", self.cached()["CMAKE_ARGS"], **options)
         run("cmake", "--build", "build/release", "-j", str(len(os.sched_getaffinity(0))), **options)
         run("cmake", "--install", "build/release", "--prefix", prefix, **options)
         shutil.rmtree(self.source() / "build/release")
@@ -150,7 +156,7 @@ class Builds:
         env = self.outside | self.cached("CCACHE_READONLY=1")
         run("python3", "-m", "venv", venv, env=self.outside)
         run(self.source() / "run", "wheel", env=env, cwd=self.folder)
-        run(venv / "bin/pip", "install", f"{self.wheel_file()}[pandas]", env=self.outside)
+        run(venv / "bin/pip", "install", f"{self.wheel_file()}[dask,pandas]", env=self.outside)
 
     def wheel_file(self):
         (file,) = self.source().glob("build/wheels/*.whl")

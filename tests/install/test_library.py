@@ -8,6 +8,12 @@ from install.installed import Installed, lines_of_dump, rows_of_events
 
 pytestmark = pytest.mark.slow
 
+# A function without a body: its name, and the type of its first parameter.
+DECLARATION = (
+    r"^(?:  )?(?:static )?(?!return)[\w:<>]+ (\w+)"
+    r"\((?:const )?(?:([\w:]+)[ &<](?:[^;{]|\{\})*)?\)(?: const)?;"
+)
+
 
 @pytest.mark.parametrize("route", ["cmake", "conda"])
 def test_find_package(builds, route, examples):
@@ -39,10 +45,7 @@ def test_exports_are_what_the_headers_declare(builds, project):
     assert [symbol for symbol in symbols if "finetooth::" not in symbol] == []
 
     text = "".join(file.read_text() for file in project.glob("include/finetooth/*.hpp"))
-    declaration = (
-        r"^ {0,2}(?!return|using)[\w:<> ]+ (\w+)\((?:const )?([\w:]*)[^;{}]*(?:{})?\)(?: const)?;"
-    )
-    declared = re.findall(declaration, text, re.MULTILINE)
+    declared = re.findall(DECLARATION, text, re.MULTILINE)
     assert {("audit", "AuditOptions"), ("name_of", "Severity"), ("count", "")} <= set(declared)
     for name, first in declared:
         ours = f"finetooth::(\\w+::)?{first}" if name == "name_of" else ""

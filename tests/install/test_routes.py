@@ -1,6 +1,7 @@
 """What every way of installing must give."""
 
 import json
+import os
 import tomllib
 
 import pytest
@@ -64,3 +65,9 @@ def test_completions_are_where_shells_look(installed):
     }.items():
         script = installed.run("finetooth", "completions", shell).stdout
         assert (installed.prefix / "share" / file).read_text() == script
+
+
+@pytest.mark.parametrize("route", ["pip", "conda"])
+def test_a_cluster_job_goes_to_the_python_beside_the_command(installed):
+    audit = [installed.prefix / "bin/finetooth", "audit", "events", "--cluster", "127.0.0.1:1"]
+    assert "distributed" in installed.run(*audit, env={"PATH": os.defpath}, status=2).stderr

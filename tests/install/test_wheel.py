@@ -1,12 +1,14 @@
 """The wheel, on a machine that has no conda."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import zipfile
 
 import pytest
+from support.dask_cluster import running_dask
 from support.minio import HOST
 from support.proxy import Proxy, self_signed
 
@@ -14,6 +16,11 @@ from install.builds import TOOLS, run
 from install.installed import Installed, rows_of_events
 
 pytestmark = pytest.mark.slow
+
+# From the manylinux policy.
+EVERY_LINUX_HAS = {
+    *("ld-linux-x86-64", "libc", "libdl", "libgcc_s", "libm", "libpthread", "libresolv", "librt"),
+}
 
 
 @pytest.fixture
@@ -41,10 +48,21 @@ def with_mounts(installed):
     return run_finetooth
 
 
-def test_it_fits_its_tag_and_names_no_folder_of_the_build(builds, installed):
-    assert "manylinux_2_28" in builds.wheel_file().name
-    verdict = " ".join(run("auditwheel", "show", builds.wheel_file()).split())
-    assert re.search(r'consistent with the following platform tag: "manylinux_2_2[0-8]', verdict)
+def test_it_needs_only_what_its_tag_promises(builds, installed):
+    (site,) = installed.prefix.glob("lib/*/site-packages")
+    ours = [installed.prefix / "bin/finetooth", *site.glob("finetooth/*.so")]
+    headers = run("objdump", "--private-headers", *ours, *site.glob("finetooth.libs/*"))
+    needed = set(re.findall(r"NEEDED +(\S+)", headers))
+    assert {name.split(".")[0] for name in needed if "-finetooth" not in name} <= EVERY_LINUX_HAS
+    assert "libstdc++-finetooth.so.6" in needed
+
+    (promised,) = re.findall(r"manylinux_2_(\d+)_", builds.wheel_file().name)
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", headers))) <= int(promised) <= 28
+    from_libgcc = "".join(re.findall(r"required from libgcc_s\.so\.1:\n((?:    .*\n)+)", headers))
+    assert max(map(int, re.findall(r"GCC_(\d+)", from_libgcc))) <= 7
+
+
+def test_it_looks_in_no_folder_of_the_build(builds, installed):
     with zipfile.ZipFile(builds.wheel_file()) as wheel:
         libraries = [name for name in wheel.namelist() if ".libs/" in name]
         assert any("libcrypto" in name for name in libraries)
@@ -54,7 +72,7 @@ def test_it_fits_its_tag_and_names_no_folder_of_the_build(builds, installed):
 
 def test_licences(installed):
     (folder,) = installed.prefix.glob("lib/*/site-packages/finetooth-*/licenses/bundled")
-    without = {each.parent.name for each in folder.glob("*/licenses") if not any(each.iterdir())}
+    without = {each.name for each in folder.glob("*/") if not any(each.glob("licenses/*"))}
     assert without == {"libsqlite"}, "only SQLite is in the public domain"
     for name in "libarrow", "openssl", "libstdcxx", "cli11", "nanobind":
         assert f"\n{name} " in (folder / "README").read_text()
@@ -122,3 +140,11 @@ def test_the_command_finds_its_libraries_in_other_layouts(builds, installed, exa
     (examples / "link").symlink_to(installed.prefix / "bin/finetooth")
     for command in "target/bin/finetooth", "./link":
         assert installed.run(command, "--version").stdout.startswith("finetooth ")
+
+
+def test_on_a_cluster_of_the_same_installation(installed, examples):
+    variables = {"PATH": f"{installed.prefix}/bin:{os.defpath}", "PYTHONPATH": ""}
+    with running_dask(examples, workers=1, variables=variables) as cluster:
+        audit = ["audit", "events", "--format", "json", "--cluster", cluster.address]
+        report = json.loads(installed.run("finetooth", *audit, status=1).stdout)
+    assert sum(row["rows"] or 0 for row in report) == rows_of_events(examples)
