@@ -56,7 +56,8 @@ std::vector<std::uint64_t> absent_nodes(const parquet::ColumnDescriptor& column)
   for (const auto* node = column.schema_node().get(); node->parent() != nullptr;
        node = node->parent()) {
     ++depth;
-    if (!node->is_required()) absent[--level] = depth;
+    // In a damaged footer, a node can be none of the three, and then has no level.
+    if (node->is_optional() || node->is_repeated()) absent[--level] = depth;
   }
   return absent;
 }

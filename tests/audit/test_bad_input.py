@@ -3,6 +3,8 @@
 import base64
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pyarrow.parquet.encryption as encryption
 import pytest
 from support.audit import assert_exact, audit, metrics_of, write
@@ -229,6 +231,15 @@ def test_row_group_that_lacks_a_column(bad):
     with edited_footer(write(bad, {"x": [1], "y": [2]})) as footer:
         footer[Footer.ROW_GROUPS][0][RowGroup.COLUMNS].pop()
     assert_reported(bad, "corrupt")
+
+
+def test_copies_whose_column_has_an_unknown_repetition(bad):
+    required = pa.schema([pa.field("x", pa.int64(), nullable=False)])
+    pq.write_table(pa.table({"x": range(1000)}, required), bad)
+    with edited_footer(bad) as footer:
+        footer[Footer.SCHEMA][1][SchemaElement.REPETITION] = 7
+    bad.with_stem("copy").write_bytes(bad.read_bytes())
+    assert "duplicate_file" in {row["findings"] for row in audit(bad.parent).values()}
 
 
 def test_codec_that_is_not_built_in(bad):

@@ -13,7 +13,7 @@ class Footer:
 
 
 class SchemaElement:
-    NUM_CHILDREN, CONVERTED_TYPE, SCALE, PRECISION = 5, 6, 7, 8
+    REPETITION, NUM_CHILDREN, CONVERTED_TYPE, SCALE, PRECISION = 3, 5, 6, 7, 8
 
 
 class RowGroup:
