@@ -84,8 +84,9 @@ std::vector<std::uint8_t> unpack_registers(const PackedSketch& packed) {
   const auto is_outside = [](std::size_t index) { return index >= register_count; };
   if ((!packed.low_bits.empty() && packed.low_bits.size() != half) ||
       packed.indices.size() != packed.ranks.size() ||
-      std::ranges::any_of(packed.indices, is_outside)) {
-    fail(ErrorKind::corrupt, "a sketch has the wrong size");
+      std::ranges::any_of(packed.indices, is_outside) ||
+      std::ranges::any_of(packed.ranks, [](int rank) { return rank > 64; })) {
+    fail(ErrorKind::corrupt, "the parts of a sketch do not fit");
   }
   std::vector<std::uint8_t> registers(register_count);
   std::uint8_t* const out = registers.data();

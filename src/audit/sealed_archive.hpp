@@ -1,7 +1,6 @@
 // Values as portable bytes that end in a checksum, so that damage is seen before they are parsed.
 #pragma once
 
-#include <boost/interprocess/streams/bufferstream.hpp>
 #include <cereal/archives/portable_binary.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
@@ -12,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "audit/checked_reader.hpp"
 #include "storage/storage.hpp"
 
 namespace finetooth {
@@ -49,9 +49,8 @@ std::optional<Value> from_sealed_bytes(std::string_view bytes, const Seal& seal)
   const std::string_view content = bytes.substr(0, bytes.size() - sizeof(XXH64_canonical_t));
   if (!bytes.ends_with(seal.checksum_of(content))) return std::nullopt;
   try {
-    boost::interprocess::ibufferstream stream(content.data(), content.size());
     Value value;
-    cereal::PortableBinaryInputArchive{stream}(value);
+    CheckedReader{content}(value);
     return value;
   } catch (const std::exception&) {
     return std::nullopt;

@@ -6,11 +6,12 @@
 
 #include "audit/packed_sketch.hpp"
 #include "audit/sealed_archive.hpp"
+#include "parquet/limits.hpp"
 
 namespace finetooth {
 
 using Writer = cereal::PortableBinaryOutputArchive;
-using Reader = cereal::PortableBinaryInputArchive;
+using Reader = CheckedReader;
 
 // cereal looks for these in the namespace of their types. Each names all members of its type in a
 // structured binding, so that a new member cannot be forgotten: add it, and raise profile_version.
@@ -120,12 +121,49 @@ void serialize(Archive& archive, ScannedFile& scanned) {
 
 namespace {
 
-bool is_whole(const ScannedFile& scanned) {
+// The checksum shows damage, but a cache may come from anywhere: these are what reports rely on.
+
+bool is_time(const ValueType& type) {
+  return type.kind >= ValueKind::date && type.kind <= ValueKind::timestamp;
+}
+
+bool is_sound(const ValueType& type) {
+  return type.kind <= ValueKind::map && type.scale >= 0 &&
+         type.scale <= (is_time(type) ? 9 : ScanLimits::most_decimal_digits);
+}
+
+bool is_sound(const StoredValue& value, const ValueType& type) {
+  const auto* integer = std::get_if<BigInt>(&value);
+  if (integer == nullptr || !is_time(type) || integer->to_int64()) return true;
+  // Only INT96 is wider than 64 bits.
+  return type.kind == ValueKind::timestamp && type.scale == 9 && integer->bit_width() <= 80;
+}
+
+bool is_sound(const ColumnProfile& column, const Schema& schema) {
+  if (column.field >= schema.fields.size()) return false;
+  const ValueType& type = schema.fields[column.field].type;
+  const FalseStatistic* statistic = column.false_statistic.get();
+  constexpr int beyond_doubles = 1200;
+  return std::max(column.values, column.nulls) <= ScanLimits::most_values_per_column &&
+         column.nans <= column.values && column.sum.exponent > -beyond_doubles &&
+         column.sum.exponent < beyond_doubles && is_sound(column.min, type) &&
+         is_sound(column.max, type) &&
+         (statistic == nullptr ||
+          (statistic->which <= FalseStatistic::Which::null_count &&
+           is_sound(statistic->claimed, type) && is_sound(statistic->actual, type)));
+}
+
+bool is_sound(const ScannedFile& scanned) {
   const FileProfile& profile = scanned.profile;
-  if (scanned.failure) return profile.columns.empty();
+  if (scanned.failure) {
+    const ErrorKind kind = scanned.failure->kind;
+    return kind >= ErrorKind::empty && kind < ErrorKind::usage && profile.columns.empty();
+  }
   return profile.schema && scanned.sketches.size() == profile.columns.size() &&
+         std::ranges::all_of(profile.schema->fields,
+                             [](const Field& field) { return is_sound(field.type); }) &&
          std::ranges::all_of(profile.columns, [&](const ColumnProfile& column) {
-           return column.field < profile.schema->fields.size();
+           return is_sound(column, *profile.schema);
          });
 }
 
@@ -137,7 +175,7 @@ std::string serialise(const ScannedFile& scanned, std::string_view context) {
 
 std::optional<ScannedFile> deserialise(std::string_view bytes, std::string_view context) {
   auto scanned = from_sealed_bytes<ScannedFile>(bytes, {context, profile_version});
-  return scanned && is_whole(*scanned) ? std::move(scanned) : std::nullopt;
+  return scanned && is_sound(*scanned) ? std::move(scanned) : std::nullopt;
 }
 
 }  // namespace finetooth

@@ -5,6 +5,7 @@ add_executable(finetooth_tests
   distinct_test.cpp
   engine_test.cpp
   logs_test.cpp
+  serialisation_test.cpp
   storage_glob_test.cpp
   storage_outputs_test.cpp
   storage_range_plan_test.cpp
@@ -12,7 +13,7 @@ add_executable(finetooth_tests
   text_test.cpp
   thread_pool_test.cpp
 )
-target_link_libraries(finetooth_tests PRIVATE finetooth_api gtest_main gtest)
+target_link_libraries(finetooth_tests PRIVATE finetooth_api gtest_main gtest xxhash)
 target_compile_definitions(finetooth_tests PRIVATE FINETOOTH_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 # The tests spend their time in the libraries; optimising them only slows the build.
 target_compile_options(finetooth_tests PRIVATE -O0)
