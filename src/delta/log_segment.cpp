@@ -54,7 +54,7 @@ LogSegment newest_segment(std::span<const FileEntry> log_files) {
   LogSegment segment;
   for (const FileEntry& file : log_files) {
     const std::vector<std::string_view> name = split_at_dots(last_name_of(file.path));
-    const auto version = number_of(name.front(), version_digits);
+    const auto version = name.empty() ? std::nullopt : number_of(name.front(), version_digits);
     if (!version) continue;
     if (name.size() == 2 && name[1] == "json") {
       commits[*version] = &file;
