@@ -65,6 +65,7 @@ add_custom_target(everything DEPENDS finetooth_command)
 add_subdirectory(tests/cpp EXCLUDE_FROM_ALL)
 add_subdirectory(bench/triage EXCLUDE_FROM_ALL)
 add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 option(FINETOOTH_PYTHON "Build the Python module" OFF)
 if(FINETOOTH_PYTHON)

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-cpp_files() { find include python src tests bench examples -name '*.[ch]pp' | sort; }
+cpp_files() { find fuzz include python src tests bench examples -name '*.[ch]pp' | sort; }
 
 ruff format --check --quiet
 ruff check --quiet
