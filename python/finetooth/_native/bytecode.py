@@ -14,8 +14,9 @@ from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from finetooth._native import library, operators
+from finetooth._native import library, operators, str_methods
 from finetooth._native.nodes import (
+    Handler,
     Known,
     Node,
     Type,
@@ -55,7 +56,7 @@ Returned = Callable[[Path, Any], Tree]
 
 @dataclass(frozen=True)
 class _Method:
-    handler: library.Handler
+    handler: Handler
 
 
 @dataclass(frozen=True)
@@ -311,5 +312,5 @@ def _operate(frame: _Frame, name: str, instruction: dis.Instruction) -> Node | K
         case "FORMAT_VALUE" if number == 0:
             return library.to_text(*frame.pop(1))
         case "BUILD_STRING":
-            return library.join("", operators.new_tuple(*frame.pop(number)))
+            return str_methods.join("", operators.new_tuple(*frame.pop(number)))
     raise Unsupported(_CONSTRUCTS.get(name, f"the opcode {name}"))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -62,6 +62,9 @@ class Known:
 
     object: Any
 
+
+#: Stands for a callable while compiling, and has its signature.
+Handler = Callable[..., Node | Known]
 
 _nodes: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
 _TAKE_MATCHES = {"tuple", "not", "is_none"}
