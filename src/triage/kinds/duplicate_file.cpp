@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 
@@ -34,12 +35,23 @@ std::uint64_t signature_of(const DataSet& data, const FileResult& file) {
   return varies ? signature : 0;
 }
 
-/// Files whose signature another has too, by file.
-std::vector<const Place*> nominees(const DataSet& data, const Layout& layout) {
+/// Tells apart files whose floats or huge numbers are the same few values, but not equally
+/// often. Rounding is slow, so this is only for files that share a signature.
+std::uint64_t signature_of_sums(const DataSet& data, const FileResult& file) {
+  std::uint64_t signature = signature_of(data, file);
+  for (const ColumnProfile& column : file.profile.columns) {
+    signature += std::bit_cast<std::uint64_t>(column.sum.mantissa.to_double(column.sum.exponent));
+  }
+  return signature;
+}
+
+/// Those of the files whose signature another has too, by file.
+std::vector<const Place*> alike_by(decltype(signature_of) sign, const DataSet& data,
+                                   const std::vector<const Place*>& candidates) {
   std::vector<std::pair<std::uint64_t, const Place*>> signed_places;
-  for (const Place& place : layout.places) {
-    if (const std::uint64_t signature = signature_of(data, data.files[place.file])) {
-      signed_places.emplace_back(signature, &place);
+  for (const Place* place : candidates) {
+    if (const std::uint64_t signature = sign(data, data.files[place->file])) {
+      signed_places.emplace_back(signature, place);
     }
   }
   std::ranges::sort(signed_places);
@@ -61,7 +73,10 @@ struct Copy {
 
 std::vector<Copy> confirmed_copies(const DataSet& data, const Layout& layout,
                                    const DigestRows& digest_rows) {
-  const std::vector<const Place*> places = nominees(data, layout);
+  std::vector<const Place*> places;
+  places.reserve(layout.places.size());
+  for (const Place& place : layout.places) places.push_back(&place);
+  places = alike_by(signature_of_sums, data, alike_by(signature_of, data, places));
   std::vector<std::uint32_t> files;
   files.reserve(places.size());
   for (const Place* place : places) files.push_back(place->file);
