@@ -1,6 +1,7 @@
 find_package(Snappy REQUIRED CONFIG)
 find_package(Thrift REQUIRED CONFIG)
 find_package(zstd REQUIRED CONFIG)
+find_library(ISAL_LIBRARY isal REQUIRED)
 
 finetooth_layer(parquet
   SOURCES
@@ -18,6 +19,7 @@ finetooth_layer(parquet
     leaf_type.cpp
     library_errors.cpp
     nesting_depth.cpp
+    pages/chunk_pages.cpp
     pages/chunk_stream.cpp
     pages/dictionary.cpp
     pages/level_counts.cpp
@@ -34,10 +36,11 @@ finetooth_layer(parquet
     profiler.cpp
     row_digest.cpp
     values/bytes_accumulator.cpp
+    values/huge_integers.cpp
     values/integer_accumulator.cpp
     values/real_accumulator.cpp
     values/stored_value.cpp
     values/vector_kernels.cpp
   USES base storage
   LIBRARIES Parquet::parquet_shared hwy::hwy simdutf::simdutf Snappy::snappy thrift::thrift xxhash
-            zstd::libzstd_shared)
+            zstd::libzstd_shared ${ISAL_LIBRARY})

@@ -11,6 +11,7 @@ namespace finetooth {
 struct ScanLimits {
   static constexpr std::uint64_t mebibyte = 1 << 20;
   static constexpr int deepest_nesting = 250;
+  static constexpr std::uint64_t largest_page_header = 16 * mebibyte;
   static constexpr std::size_t longest_writer_name = 1024;
   static constexpr std::uint64_t most_values_per_column = std::uint64_t{1} << 48;
   /// Of a decimal, in bytes and in digits.

@@ -104,6 +104,14 @@ def test_page_that_does_not_decompress(bad, codec):
     assert_reported(bad, "corrupt")
 
 
+@pytest.mark.parametrize("page", [0, -1], ids=["dictionary", "data"])
+def test_gzip_page_that_lacks_its_end(bad, page):
+    with edited_pages(write(bad, NUMBERS, compression="gzip")) as pages:
+        pages[page].body = pages[page].body[:-3]
+        pages[page].header[PageHeader.COMPRESSED_SIZE] -= 3
+    assert_reported(bad, "corrupt")
+
+
 def test_the_editor_alone_does_no_damage(bad):
     with edited_pages(write(bad, NUMBERS, max_rows_per_page=100)) as pages:
         assert len(pages) == 11

@@ -50,10 +50,21 @@ COLUMNS = {
         random.normal(size=ROWS), random.integers(-1074, 990, ROWS)
     ),
     "floats with full mantissas": lambda random: np.nextafter(2.0, 0) - draws(random) * 2.0**-52,
+    "few floats": lambda random: draws(random) % 900 / 8,
+    "few values and then many": lambda random: scattered(
+        draws(random) % (np.arange(ROWS) // 50 + 1)
+    ),
+    "few values of which one hashes to 0": lambda random: (
+        (draws(random) // 290_000) * 0x61C8864680B583EB
+    ),
     "float32": lambda random: random.normal(size=ROWS).astype(np.float32),
     "short strings": lambda random: as_text(draws(random), ""),
     "long strings": lambda random: as_text(draws(random), "https://example.com/products/"),
     "decimals": lambda random: pa.array(scattered(draws(random))).cast(pa.decimal128(30, 3)),
+    "decimals beyond 128 bits": lambda random: pa.array(
+        [int(each) * 10**45 for each in scattered(draws(random)[:20_000] % 9000)],
+        pa.decimal256(70, 0),
+    ),
 }
 
 

@@ -1,6 +1,8 @@
 """What the format allows and pyarrow never writes, with pages and footers made by hand."""
 
+import gzip
 import struct
+import zlib
 
 import pyarrow as pa
 import pytest
@@ -97,6 +99,23 @@ def test_pages_that_hold_no_values_are_skipped(path):
     with edited_pages(write(path, {"x": range(30)}, max_rows_per_page=10, **UNCOMPRESSED)) as pages:
         pages.insert(2, Page(header, b"xyz"))
     assert audited(path, "distinct", "sum") == (30, 435)
+
+
+@pytest.mark.parametrize(
+    "compress",
+    [lambda body: gzip.compress(body[:-9]) + gzip.compress(body[-9:]), zlib.compress],
+    ids=["two members", "zlib's wrapper"],
+)
+@pytest.mark.parametrize("dictionary", [False, True])
+def test_gzip_pages_of_other_writers(path, compress, dictionary):
+    """The dictionary is far larger than anything in its stream suggests."""
+    values = ["a" * 300_000, "b", "b"]
+    options = UNCOMPRESSED | {"compression": "gzip", "use_dictionary": dictionary}
+    with edited_pages(write(path, {"x": values}, **options)) as pages:
+        for page in pages:
+            page.body = compress(gzip.decompress(page.body))
+            page.header[PageHeader.COMPRESSED_SIZE] = len(page.body)
+    assert audited(path, "distinct", "max") == (2, "b")
 
 
 @pytest.mark.parametrize("dictionary", [False, True])

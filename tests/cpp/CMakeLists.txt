@@ -4,6 +4,7 @@ add_executable(finetooth_tests
   dataset_test.cpp
   distinct_test.cpp
   engine_test.cpp
+  huge_integers_test.cpp
   logs_test.cpp
   serialisation_test.cpp
   storage_glob_test.cpp

@@ -19,6 +19,7 @@ void DistinctCounter::reset(const DistinctHints& hints) {
   const bool narrow = hints.range.size > 0 && hints.range.size / 8 <= limits_.distinct_bitmap &&
                       hints.range.size / most_bits_per_value <= hints.values;
   bitmap_.reset(narrow ? hints.range : IntegerWindow());
+  recent_words_.reset();
   words_.reset(narrow ? 0 : hints.values * WordKeys::least_record_size);
   bytes_.reset(hints.value_bytes == 0 ? 0
                                       : hints.value_bytes + hints.values * BytesKeys::header_size);
@@ -28,7 +29,7 @@ void DistinctCounter::add_words(std::span<const std::uint64_t> words) {
   if (bitmap_.has_window()) words = {hashes_.data(), bitmap_.add(words, hashes_.data())};
   if (words.empty()) return;
   hash_words(words, hashes_.data());
-  words_.add({hashes_.data(), words.size()});
+  words_.add(recent_words_.filter({hashes_.data(), words.size()}));
 }
 
 DistinctValues DistinctCounter::finish(std::span<DistinctCounter* const> counters) {

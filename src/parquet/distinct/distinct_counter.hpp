@@ -6,6 +6,7 @@
 
 #include "parquet/distinct/integer_bitmap.hpp"
 #include "parquet/distinct/key_set.hpp"
+#include "parquet/distinct/repeat_filter.hpp"
 #include "parquet/values/batch.hpp"
 
 namespace finetooth {
@@ -36,6 +37,7 @@ class DistinctCounter {
  private:
   const ScanLimits& limits_;
   IntegerBitmap bitmap_;
+  RepeatFilter recent_words_;
   KeySet<WordKeys> words_;
   KeySet<BytesKeys> bytes_;
   ValueBatch<std::uint64_t> hashes_;

@@ -94,7 +94,10 @@ void KeySet<Keys>::scatter(std::span<const Key> keys) {
 template <class Keys>
 void KeySet<Keys>::start_block(std::size_t partition, std::size_t record_size) {
   std::vector<std::string_view>& blocks = partitions_[partition].blocks;
-  if (!blocks.empty()) blocks.back() = block(partition, blocks.size() - 1);
+  if (!blocks.empty()) {
+    blocks.back() = block(partition, blocks.size() - 1);
+    partitions_[partition].closed_bytes += blocks.back().size();
+  }
   const std::size_t size =
       record_size > block_size / 4 ? record_size : block_size - Keys::write_slack;
   char* const start = arena_.allocate(size + Keys::write_slack);
@@ -112,17 +115,19 @@ std::string_view KeySet<Keys>::block(std::size_t partition, std::size_t index) c
 
 template <class Keys>
 std::uint64_t KeySet<Keys>::bytes_in(std::size_t partition) const {
-  std::uint64_t bytes = 0;
-  for (const Spilled& spilled : partitions_[partition].spilled) bytes += spilled.size;
-  for (std::size_t i = 0; i < partitions_[partition].blocks.size(); ++i) {
-    bytes += block(partition, i).size();
-  }
+  const auto& [blocks, spilled, closed_bytes] = partitions_[partition];
+  std::uint64_t bytes = closed_bytes;
+  if (!blocks.empty()) bytes += block(partition, blocks.size() - 1).size();
+  for (const Spilled& part : spilled) bytes += part.size;
   return bytes;
 }
 
 template <class Keys>
 void KeySet<Keys>::forget_blocks() {
-  for (Partition& partition : partitions_) partition.blocks.clear();
+  for (Partition& partition : partitions_) {
+    partition.blocks.clear();
+    partition.closed_bytes = 0;
+  }
   cursors_.assign(partitions_.size(), {});
   arena_.clear();
 }

@@ -68,6 +68,8 @@ class KeySet {
     /// Whole records. The last block's size is given by the cursor.
     std::vector<std::string_view> blocks;
     std::vector<Spilled> spilled;
+    /// Of all blocks but the last.
+    std::uint64_t closed_bytes = 0;
   };
   enum class Where { in_memory, anywhere };
 

@@ -9,12 +9,9 @@
 namespace finetooth {
 
 void Dictionary::load(std::string_view page, std::size_t width, std::uint32_t entries) {
-  if (loaded_) fail(ErrorKind::corrupt, "there are two dictionary pages");
   // Checked before the entry count sizes anything.
   ByteCursor(page).take(std::uint64_t{entries} * (width > 0 ? width : 4));
-  // The page reader reuses its buffer.
-  if (page.data() != page_copy_.data()) std::ranges::copy(page, page_copy_.reserve(page.size()));
-  page_ = {page_copy_.data(), page.size()};
+  page_ = page;
   width_ = width;
   entries_ = entries;
   counts_.reserve<std::uint32_t>(counts().size());
@@ -84,7 +81,7 @@ void Dictionary::flush_variable(Accumulator& accumulator) {
 void Dictionary::clear(std::size_t kept_bytes) {
   loaded_ = false;
   unflushed_ = 0;
-  for (Buffer* buffer : {&page_copy_, &counts_, &used_}) buffer->release_if_over(kept_bytes);
+  for (Buffer* buffer : {&counts_, &used_}) buffer->release_if_over(kept_bytes);
 }
 
 }  // namespace finetooth

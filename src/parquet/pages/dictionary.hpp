@@ -13,11 +13,8 @@ namespace finetooth {
 /// once.
 class Dictionary {
  public:
-  /// A page that is decompressed into this is not copied again.
-  Buffer& page_buffer() { return page_copy_; }
-  /// `width` is the size of each entry, or 0 if each has its own length.
+  /// `width` is the size of each entry, or 0 if each has its own length. The page must last.
   void load(std::string_view page, std::size_t width, std::uint32_t entries);
-  bool is_loaded() const { return loaded_; }
 
   void add_indices(std::string_view bytes, std::uint32_t count, Accumulator& accumulator);
   /// Hands the entries that were counted so far to the accumulator.
@@ -39,7 +36,7 @@ class Dictionary {
   std::uint32_t entries_ = 0;
   std::uint64_t unflushed_ = 0;
   std::string_view page_;
-  Buffer page_copy_, counts_, used_;
+  Buffer counts_, used_;
 };
 
 }  // namespace finetooth

@@ -18,6 +18,12 @@ void LevelCounts::reset(int max_level) {
 
 int LevelCounts::bit_width() const { return std::bit_width(totals_.size() - 1); }
 
+std::uint32_t LevelCounts::add(PageLevels levels, std::uint32_t count) {
+  if (levels.form == PageLevels::Form::runs) return add_runs(levels.bytes, count);
+  if (levels.form == PageLevels::Form::bit_packed) return add_bit_packed(levels.bytes, count);
+  return add_runs_that_fill(levels.bytes, count);
+}
+
 std::uint32_t LevelCounts::add_runs(std::string_view bytes, std::uint32_t count) {
   if (max_level() == 0) {
     page_[0] = count;

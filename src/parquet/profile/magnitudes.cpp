@@ -16,4 +16,14 @@ Magnitudes merged(const Magnitudes& left, const Magnitudes& right) {
   return {all.begin(), all.begin() + kept};
 }
 
+Magnitudes magnitudes_of_widths(std::span<const std::uint64_t> counts, int lowest_width) {
+  Magnitudes buckets;
+  buckets.reserve(counts.size() - std::ranges::count(counts, 0));
+  for (int width = lowest_width; const std::uint64_t count : counts) {
+    if (count > 0) buckets.emplace_back(std::clamp(width, -1, 1), std::abs(width) - 1, count);
+    ++width;
+  }
+  return buckets;
+}
+
 }  // namespace finetooth

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <span>
 #include <vector>
 
 namespace finetooth {
@@ -37,5 +38,8 @@ class MagnitudeBucket {
 using Magnitudes = std::vector<MagnitudeBucket>;
 
 Magnitudes merged(const Magnitudes& left, const Magnitudes& right);
+
+/// From the counts of integers by the bit width of their magnitude, signed and rising by one.
+Magnitudes magnitudes_of_widths(std::span<const std::uint64_t> counts, int lowest_width);
 
 }  // namespace finetooth

@@ -11,27 +11,14 @@
 namespace finetooth {
 namespace {
 
-/// Drops leading bytes that only repeat the sign, so that equal numbers have equal bytes.
-std::string_view without_sign_padding(std::string_view bytes) {
-  while (bytes.size() > 1 &&
-         bytes[0] == static_cast<char>(static_cast<signed char>(bytes[1]) >> 7)) {
-    bytes.remove_prefix(1);
-  }
-  return bytes;
-}
-
 /// Of 1 to 16 bytes; reads 16.
 Int128 from_big_endian(std::string_view bytes) {
-  const UInt128 top_aligned = UInt128{__builtin_bswap64(load<std::uint64_t>(bytes.data()))} << 64 |
-                              __builtin_bswap64(load<std::uint64_t>(bytes.data() + 8));
+  const UInt128 top_aligned =
+      UInt128{load_big_endian(bytes.data())} << 64 | load_big_endian(bytes.data() + 8);
   return static_cast<Int128>(top_aligned) >> (128 - 8 * bytes.size());
 }
 
 bool fits_word(Int128 value) { return value == static_cast<std::int64_t>(value); }
-
-MagnitudeBucket bucket_of(int signed_width, std::uint64_t count) {
-  return {std::clamp(signed_width, -1, 1), std::abs(signed_width) - 1, count};
-}
 
 }  // namespace
 
@@ -43,7 +30,7 @@ void IntegerAccumulator::start(StorageForm form, DistinctCounter& distinct) {
   }
   has_values_ = false;
   low_sum_ = high_sum_ = 0;
-  if (huge_.values > 0) huge_ = {};
+  huge_.clear();
 }
 
 void IntegerAccumulator::add_fixed(const char* values, std::size_t width, std::size_t count,
@@ -72,19 +59,22 @@ void IntegerAccumulator::add_fixed(const char* values, std::size_t width, std::s
 
 void IntegerAccumulator::add_variable(std::span<const std::string_view> values, Repeats repeats) {
   ValueBatch<std::uint32_t> kept_repeats;
-  std::size_t kept = 0;
+  ValueBatch<BytesKeys::Key> huge_keys;
+  std::size_t kept = 0, huge_count = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::string_view bytes = values[i];
     if (bytes.empty()) fail(ErrorKind::corrupt, "a decimal has no bytes");
     if (bytes.size() > sizeof(Int128)) bytes = without_sign_padding(bytes);
     const std::uint32_t times = repeats != nullptr ? repeats[i] : 1;
     if (bytes.size() > sizeof(Int128)) {
-      add_huge(bytes, times);
+      huge_.add(bytes, times);
+      huge_keys[huge_count++] = bytes_key(bytes);
     } else {
       wide_[kept] = from_big_endian(bytes);
       kept_repeats[kept++] = times;
     }
   }
+  distinct_->add_bytes({huge_keys.data(), huge_count});
   if (kept > 0) add_wide(kept, repeats != nullptr ? kept_repeats.data() : nullptr);
 }
 
@@ -106,37 +96,27 @@ void IntegerAccumulator::add_wide(std::size_t count, Repeats repeats) {
   }
   if (words == count) return add_words(count, repeats);
 
-  const std::span values(wide_.data(), count);
-  widen_bounds(std::ranges::min(values), std::ranges::max(values));
   ValueBatch<BytesKeys::Key> keys;
   std::size_t key_count = 0;
+  Int128 min = wide_[0], max = min, low_sum = 0, high_sum = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const Int128& value = wide_[i];
-    const std::uint32_t times = repeats != nullptr ? repeats[i] : 1;
-    low_sum_ += Int128{static_cast<std::uint64_t>(value)} * times;
-    high_sum_ += (value >> 64) * times;
+    const Int128 value = wide_[i];
+    const std::uint64_t times = repeats != nullptr ? repeats[i] : 1;
+    if (value < min) [[unlikely]]
+      min = value;
+    if (value > max) [[unlikely]]
+      max = value;
+    low_sum += static_cast<Int128>(UInt128{static_cast<std::uint64_t>(value)} * times);
+    high_sum += Int128{static_cast<std::int64_t>(value >> 64)} * static_cast<std::int64_t>(times);
     width_counts()[signed_width(value)] += times;
-    if (!fits_word(value)) {
-      keys[key_count++] = bytes_key({reinterpret_cast<const char*>(&value), sizeof value});
-    }
+    keys[key_count] = bytes_key({reinterpret_cast<const char*>(&wide_[i]), sizeof value});
+    key_count += fits_word(value) ? 0 : 1;
   }
+  widen_bounds(min, max);
+  low_sum_ += low_sum;
+  high_sum_ += high_sum;
   distinct_->add_words({words_.data(), words});
   distinct_->add_bytes({keys.data(), key_count});
-}
-
-void IntegerAccumulator::add_huge(std::string_view big_endian, std::uint32_t repeats) {
-  if (big_endian.size() > ScanLimits::widest_decimal) {
-    fail(ErrorKind::too_large, "a decimal has {} bytes; the limit is {}", big_endian.size(),
-         ScanLimits::widest_decimal);
-  }
-  const BigInt value = BigInt::from_big_endian(big_endian);
-  const auto width = static_cast<int>(value.bit_width());
-  huge_.merge({.values = repeats,
-               .min = value,
-               .max = value,
-               .sum = {value * repeats},
-               .magnitudes = {bucket_of(value < 0 ? -width : width, repeats)}});
-  distinct_->add_bytes(std::array{bytes_key(big_endian)});
 }
 
 void IntegerAccumulator::widen_bounds(Int128 min, Int128 max) {
@@ -152,14 +132,10 @@ void IntegerAccumulator::finish(ColumnProfile& chunk) {
     chunk.sum = {low_sum_};
     if (high_sum_ != 0) chunk.sum += {BigInt(high_sum_) << 64};
     const int lowest = signed_width(min_), highest = signed_width(max_);
-    chunk.magnitudes.reserve(std::count_if(width_counts() + lowest, width_counts() + highest + 1,
-                                           [](std::uint64_t count) { return count > 0; }));
-    for (int width = lowest; width <= highest; ++width) {
-      if (width_counts()[width] > 0)
-        chunk.magnitudes.push_back(bucket_of(width, width_counts()[width]));
-    }
+    chunk.magnitudes =
+        magnitudes_of_widths({width_counts() + lowest, width_counts() + highest + 1}, lowest);
   }
-  if (std::exchange(huge_.values, 0) > 0) chunk.merge(std::exchange(huge_, {}));
+  huge_.add_to(chunk);
 }
 
 }  // namespace finetooth

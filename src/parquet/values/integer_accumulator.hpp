@@ -3,6 +3,7 @@
 #include <array>
 
 #include "parquet/values/accumulator.hpp"
+#include "parquet/values/huge_integers.hpp"
 
 namespace finetooth {
 
@@ -19,7 +20,6 @@ class IntegerAccumulator final : public Accumulator {
  private:
   void add_words(std::size_t count, Repeats repeats);
   void add_wide(std::size_t count, Repeats repeats);
-  void add_huge(std::string_view big_endian, std::uint32_t repeats);
   void widen_bounds(Int128 min, Int128 max);
   std::uint64_t* width_counts() { return &width_counts_[widest]; }
 
@@ -32,7 +32,7 @@ class IntegerAccumulator final : public Accumulator {
   /// The sum is high * 2^64 + low; neither can overflow within the limit on values.
   Int128 low_sum_ = 0, high_sum_ = 0;
   std::array<std::uint64_t, 2 * widest + 1> width_counts_{};
-  ColumnProfile huge_;
+  HugeIntegers huge_;
 
   ValueBatch<std::uint64_t> words_;
   /// Padded, because the distinct counter reads past a key.

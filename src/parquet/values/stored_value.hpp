@@ -10,6 +10,10 @@
 
 namespace finetooth {
 
+inline std::uint64_t load_big_endian(const char* bytes) {
+  return __builtin_bswap64(load<std::uint64_t>(bytes));
+}
+
 inline Int128 int96_nanoseconds(const char* value) {
   constexpr std::int64_t epoch_day = 2440588;
   const auto day = load<std::int32_t>(value + 8);

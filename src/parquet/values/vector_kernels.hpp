@@ -3,6 +3,7 @@
 // array must be a ValueBatch or lie in a Buffer.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -23,13 +24,13 @@ IntegerTotals total_integers(std::span<const std::uint64_t> values, bool is_unsi
 
 /// The bit width of the magnitude, with the value's sign.
 inline int signed_width(Int128 value) {
-  const UInt128 magnitude = value < 0 ? -static_cast<UInt128>(value) : value;
+  // No branch on the sign, which is often random.
+  const auto sign = static_cast<int>(value >> 127);
+  const UInt128 magnitude = static_cast<UInt128>(value ^ sign) - sign;
   const auto high = static_cast<std::uint64_t>(magnitude >> 64);
-  const auto low = static_cast<std::uint64_t>(magnitude);
-  const int width = high != 0  ? 128 - __builtin_clzll(high)
-                    : low != 0 ? 64 - __builtin_clzll(low)
-                               : 0;
-  return value < 0 ? -width : width;
+  const int width =
+      high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(magnitude));
+  return (width ^ sign) - sign;
 }
 
 /// Adds each value to counts[signed_width(value)], which all lie from `lowest` to `highest`.
