@@ -63,6 +63,8 @@ include(cmake/install.cmake)
 # The command, and every program that the tests and benchmarks run.
 add_custom_target(everything DEPENDS finetooth_command)
 add_subdirectory(tests/cpp EXCLUDE_FROM_ALL)
+add_subdirectory(bench/audit EXCLUDE_FROM_ALL)
+add_subdirectory(bench/audit_width EXCLUDE_FROM_ALL)
 add_subdirectory(bench/triage EXCLUDE_FROM_ALL)
 add_subdirectory(examples EXCLUDE_FROM_ALL)
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -25,8 +26,8 @@ class Timing:
     # False when the run was stopped at its time limit, which makes both figures lower bounds.
     finished: bool = True
 
-    def time_text(self) -> str:
-        return f"{self.seconds:.2f}" if self.finished else f"> {self.seconds:.1f}"
+    def time_text(self, digits: int = 2) -> str:
+        return f"{self.seconds:.{digits}f}" if self.finished else f"> {self.seconds:.1f}"
 
     def memory_text(self) -> str:
         return f"{'' if self.finished else '> '}{self.peak_bytes / 1e6:,.0f}"
@@ -91,9 +92,10 @@ def _watch(process: subprocess.Popen[bytes], limit_seconds: float) -> int:
     """Waits for the end or the limit. The kernel keeps no peak for a pool, so this samples one."""
     deadline = time.monotonic() + limit_seconds
     peak = 0
-    while process.poll() is None and time.monotonic() < deadline:
-        time.sleep(min(SAMPLE_SECONDS, limit_seconds))
-        peak = max(peak, _resident_bytes_below(process.pid))
+    with open(os.pidfd_open(process.pid), "rb") as ending:
+        while process.poll() is None and (left := deadline - time.monotonic()) > 0:
+            if not select.select([ending], [], [], min(SAMPLE_SECONDS, left))[0]:
+                peak = max(peak, _resident_bytes_below(process.pid))
     return peak
 
 

@@ -1,8 +1,10 @@
 """Checks that finetooth and a peer found the same."""
 
+import contextlib
 import json
 import math
 from datetime import UTC, datetime
+from decimal import Decimal, InvalidOperation
 from pathlib import PurePath
 
 from bench.audit.peers.job import Row
@@ -45,6 +47,12 @@ def _same(field: str, ours: object, theirs: object) -> bool:
         return math.isclose(ours, theirs, rel_tol=SUM_TOLERANCE if is_sum else FLOAT32_TOLERANCE)
     if field in ("ts.min", "ts.max"):
         return _instant(ours) == _instant(theirs)
+    if isinstance(ours, str) and isinstance(theirs, str) and ours != theirs:
+        if ours.endswith("…"):
+            return theirs.startswith(ours.removesuffix("…"))
+        # Decimals, whose zeros some peers drop.
+        with contextlib.suppress(InvalidOperation):
+            return Decimal(ours) == Decimal(theirs)
     return ours == theirs
 
 

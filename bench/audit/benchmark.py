@@ -13,13 +13,6 @@ MEMORY_SHAPES = [MANY_FILES, *ALL_DISTINCT_SHAPES]
 CASES = [shape.name for shape in SPEED_SHAPES + MEMORY_SHAPES] + ["s3"]
 
 
-def warm_page_cache(shape: Shape) -> None:
-    for path in shape.folder().rglob("*.parquet"):
-        with path.open("rb") as file:
-            while file.read(1 << 20):
-                pass
-
-
 def main(arguments: list[str]) -> None:
     options = parse_options("audit", CASES, arguments)
 
@@ -32,20 +25,22 @@ def main(arguments: list[str]) -> None:
     versions = {}
     if any(peers or shape.rewritten_by for shape in speed_shapes):
         versions = install_peers(Path(__file__).with_name("requirements.txt"))
+        speed.warm_up(peers)
 
     results = []
     for shape in speed_shapes:
-        warm_page_cache(shape)
+        shape.warm_page_cache()
         results += [speed.time_case(shape, job, peers) for job in options.job]
     memory_rows = []
     for shape in chosen(MEMORY_SHAPES):
-        warm_page_cache(shape)
+        shape.warm_page_cache()
         memory_rows.append(memory.measure_memory(shape))
 
     print("## Audit\n")
     print_setting({peer.name: versions[peer.name.lower()] for peer in peers if speed_shapes})
     if results:
-        speed.print_results(results)
+        speed.print_times(results)
+        speed.print_memory(results)
     if memory_rows:
         memory.print_results(memory_rows)
     if "s3" in options.case:

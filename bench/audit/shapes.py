@@ -1,8 +1,8 @@
 """The data sets that are audited."""
 
 import subprocess
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,6 @@ from bench.audit import events
 from bench.data import generated
 from bench.peer_environment import PEER_PYTHON
 
-ROW_GROUP_ROWS = 1 << 20
 FILES_PER_FOLDER = 100
 
 
@@ -27,6 +26,9 @@ class Shape:
     codec: str = "snappy"
     # The peer that writes the files again, with its own defaults.
     rewritten_by: str | None = None
+    # More options of pyarrow's writer.
+    writer: Mapping[str, object] = field(default_factory=dict, hash=False)
+    row_group_rows: int = 1 << 20
 
     def label(self) -> str:
         return f"{self.files:,} x {self.rows_per_file:,} rows, {self.note}"
@@ -42,6 +44,12 @@ class Shape:
     def folder(self) -> Path:
         return generated(f"audit-{self.name}", self._write)
 
+    def warm_page_cache(self) -> None:
+        for path in self.folder().rglob("*.parquet"):
+            with path.open("rb") as file:
+                while file.read(1 << 20):
+                    pass
+
     def _write(self, folder: Path) -> None:
         random = np.random.default_rng(0)
         for number in range(self.files):
@@ -49,11 +57,13 @@ class Shape:
             path.parent.mkdir(exist_ok=True)
             first, end = number * self.rows_per_file, (number + 1) * self.rows_per_file
             tables = (
-                self.table(random, start, min(ROW_GROUP_ROWS, end - start))
-                for start in range(first, end, ROW_GROUP_ROWS)
+                self.table(random, start, min(self.row_group_rows, end - start))
+                for start in range(first, end, self.row_group_rows)
             )
             head = next(tables)
-            with pq.ParquetWriter(path, head.schema, compression=self.codec) as writer:
+            with pq.ParquetWriter(
+                path, head.schema, compression=self.codec, **self.writer
+            ) as writer:
                 writer.write_table(head)
                 for table in tables:
                     writer.write_table(table)

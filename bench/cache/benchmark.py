@@ -9,7 +9,6 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from bench import BUILD
-from bench.audit.benchmark import warm_page_cache
 from bench.audit.shapes import SPEED_SHAPES, Shape
 from bench.measure import run_once
 from bench.report import print_setting, print_table, say
@@ -37,7 +36,7 @@ def time_shape(shape: Shape, scratch: Path) -> list[str]:
     for link, path in changed.items():
         pq.write_table(pq.ParquetFile(originals[link]).read().slice(1), path)
     point(originals)
-    warm_page_cache(shape)
+    shape.warm_page_cache()
     time.sleep(SETTLE_SECONDS)
 
     def audit(report: str, *options: str | Path, reading: int | None = None) -> float:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from bench.audit.benchmark import warm_page_cache
 from bench.audit.shapes import MANY_FILES, SPEED_SHAPES, Shape
 from bench.measure import measure
 from bench.report import print_setting, print_table, say
@@ -38,7 +37,7 @@ def time_use(browser: Browser, path: Path, files: int) -> tuple[float, float]:
 
 
 def time_shape(browser: Browser, shape: Shape, path: Path) -> list[str]:
-    warm_page_cache(shape)
+    shape.warm_page_cache()
     command = ["finetooth", "audit", str(shape.folder()), "--fail-on", "never"]
     plain = measure(command, lambda _: None)
     with_page = measure([*command, "-o", path], lambda _: None)

@@ -1,7 +1,7 @@
 """The command line of `./run bench s3`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -33,12 +33,6 @@ HOPELESS = 1.5
 LEAST_LIMIT_SECONDS = 2
 
 
-@dataclass(frozen=True)
-class Case:
-    result: speed.Result
-    fetch: Timing
-
-
 def upload(shape: Shape, store_folder: Path) -> None:
     with running_minio(store_folder) as minio:
         minio.client.create_bucket(Bucket=BUCKET)
@@ -47,12 +41,10 @@ def upload(shape: Shape, store_folder: Path) -> None:
 
 def time_case(
     shape: Shape, job: str, peers: Sequence[str], minio: Minio, env: Mapping[str, str]
-) -> Case:
-    options = jobs.OPTIONS[job]
-    columns = options[options.index("--columns") + 1].split(",") if "--columns" in options else None
+) -> speed.Result:
     location = f"s3://{BUCKET}"
-    ours, rows = speed.time_finetooth(shape, location, options, env=env)
-    fetch = time_fetch(minio, BUCKET, shape.folder(), columns, env)
+    ours, rows = speed.time_finetooth(shape, location, jobs.OPTIONS[job], env=env)
+    fetch = time_fetch(minio, BUCKET, shape.folder(), jobs.columns_read(job) or None, env)
     say(f"{shape.name}, {job}: finetooth {ours.time_text()}, curl {fetch.time_text()}")
     timings: dict[str, Timing] = {}
     for setting in settings_for(shape, job):
@@ -66,25 +58,7 @@ def time_case(
             env={**env, **setting.variables()},
         )
         say(f"{shape.name}, {job}: {setting.peer} {timings[setting.peer].time_text()}")
-    return Case(speed.Result(shape.label(), job, ours, timings), fetch)
-
-
-def print_cases(cases: Sequence[Case], peers: Sequence[str]) -> None:
-    def cells(case: Case) -> list[str]:
-        result = case.result
-        timings = [result.ours, case.fetch, *(result.peers[name] for name in peers)]
-        return [
-            result.label,
-            result.job,
-            *map(Timing.time_text, timings),
-            *([f"{result.ratio:.1f}x"] if peers else []),
-            f"{result.ours.seconds / case.fetch.seconds:.2f}x",
-        ]
-
-    ratios = ["Against the fastest", "Over fetching"] if peers else ["Over fetching"]
-    print("Seconds, best of up to five runs (`>`: stopped there).\n")
-    header = ["Data", "Job", "finetooth", "Only fetching", *peers, *ratios]
-    print_table(header, map(cells, cases), labels=2)
+    return speed.Result(shape.label(), job, ours, timings, fetch)
 
 
 def main(arguments: list[str]) -> None:
@@ -106,4 +80,4 @@ def main(arguments: list[str]) -> None:
 
     print(f"## Audit on S3, with {DELAY_SECONDS * 1000:.0f} ms added to each request\n")
     print_setting({name: versions[name.lower()] for name in peers})
-    print_cases(cases, peers)
+    speed.print_times(cases, floor="Only fetching")

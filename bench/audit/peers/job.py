@@ -37,8 +37,13 @@ class Column(NamedTuple):
     step: str = "flat"
 
     @property
-    def field(self) -> str:
-        return self.name.removeprefix(f"{self.source}.")
+    def fields(self) -> list[str]:
+        """The way down through nested structs."""
+        return self.name.split(".")[1:]
+
+    @property
+    def list_depth(self) -> int:
+        return self.name.count("[]")
 
     @property
     def is_repeated(self) -> bool:
@@ -91,8 +96,8 @@ class WithoutPandas:
 
 
 def run(ways: Mapping[str, Callable[[Job], Iterable[Row]]]) -> None:
-    """The command line of every peer: WAY FOLDER COLUMNS_AS_JSON"""
+    """The command line of every peer: WAY FOLDER FILE_OF_COLUMNS_AS_JSON"""
     sys.meta_path.insert(0, WithoutPandas())
     way, folder, columns = sys.argv[1:]
-    job = Job(folder.rstrip("/"), [Column(*each) for each in json.loads(columns)])
+    job = Job(folder.rstrip("/"), [Column(*each) for each in json.loads(Path(columns).read_text())])
     sys.stdout.writelines(json.dumps(row, default=str) + "\n" for row in ways[way](job))

@@ -17,11 +17,14 @@ STEPS = {
     "value": "mapValues(`{source}`)",
 }
 FUNCTIONS = {"distinct": "uniqExact", "min": "min", "max": "max", "sum": "sum", "mean": "avg"}
-SETTINGS = "SETTINGS output_format_json_quote_64bit_integers = 0, max_query_size = 10000000"
+SETTINGS = """SETTINGS output_format_json_quote_64bit_integers = 0,
+    output_format_json_quote_decimals = 1, max_query_size = 10000000"""
 
 
 def aggregate(column: Column, metric: str) -> str:
-    values = STEPS[column.step].format(source=column.source, field=column.field)
+    values = STEPS[column.step].format(source=column.source, field="`.`".join(column.fields))
+    if column.list_depth > 1:
+        values = f"arrayFlatten({values})"
     if metric in FUNCTIONS:
         return f"{FUNCTIONS[metric]}{'Array' if column.is_repeated else ''}({values})"
     test = {"nulls": "isNull", "nans": "isNaN"}[metric]

@@ -19,7 +19,7 @@ COLUMNS_PER_QUERY = 30
 STEPS = {
     "flat": '"{source}"',
     "field": '"{source}"."{field}"',
-    "element": 'unnest("{source}")',
+    "element": 'unnest("{source}", recursive := true)',
     "key": 'unnest(map_keys("{source}"))',
     "value": 'unnest(map_values("{source}"))',
 }
@@ -68,7 +68,9 @@ def queries(job: Job, by_file: bool) -> list[str]:
         inner = ["filename AS file"] if by_file else []
         outer = (["file"] if by_file else []) + ([] if source else ["count(*) AS rows"])
         for number, column in enumerate(columns):
-            values = STEPS[column.step].format(source=column.source, field=column.field)
+            values = STEPS[column.step].format(
+                source=column.source, field='"."'.join(column.fields)
+            )
             inner.append(f"{values} AS c{number}")
             outer += [
                 f'{METRICS[metric].format(f"c{number}")} AS "{column.name}.{metric}"'

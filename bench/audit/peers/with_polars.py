@@ -1,6 +1,7 @@
 """Polars: lazy scans with one expression per metric."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 from itertools import batched
 from typing import Final
 
@@ -14,8 +15,12 @@ ENGINE: Final = "in-memory"
 
 STEPS: dict[str, Callable[[pl.Expr, Column], pl.Expr]] = {
     "flat": lambda source, _: source,
-    "field": lambda source, column: source.struct.field(column.field),
-    "element": lambda source, _: source.explode(keep_nulls=False),
+    "field": lambda source, column: reduce(
+        lambda outer, name: outer.struct.field(name), column.fields, source
+    ),
+    "element": lambda source, column: reduce(
+        lambda outer, _: outer.explode(keep_nulls=False), range(column.list_depth), source
+    ),
     "key": lambda source, _: source.map.keys().explode(keep_nulls=False),
     "value": lambda source, _: source.map.values().explode(keep_nulls=False),
 }

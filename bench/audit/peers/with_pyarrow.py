@@ -13,8 +13,8 @@ from bench.audit.peers.job import CPUS, Column, Job, Row, run, s3_store
 
 STEPS: dict[str, Callable[[pa.ChunkedArray, Column], pa.ChunkedArray]] = {
     "flat": lambda source, _: source,
-    "field": lambda source, column: pc.struct_field(source, column.field),
-    "element": lambda source, _: pc.list_flatten(source),
+    "field": lambda source, column: pc.struct_field(source, column.fields),
+    "element": lambda source, _: pc.list_flatten(source, recursive=True),
     "key": lambda source, _: pa.chunked_array(chunk.keys for chunk in source.chunks),
     "value": lambda source, _: pa.chunked_array(chunk.items for chunk in source.chunks),
 }

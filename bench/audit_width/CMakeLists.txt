@@ -1,0 +1,3 @@
+add_executable(audit_program audit_program.cpp)
+target_link_libraries(audit_program PRIVATE finetooth_api)
+add_dependencies(everything audit_program)
