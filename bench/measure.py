@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import select
 import signal
 import subprocess
 import sys
@@ -92,10 +91,11 @@ def _watch(process: subprocess.Popen[bytes], limit_seconds: float) -> int:
     """Waits for the end or the limit. The kernel keeps no peak for a pool, so this samples one."""
     deadline = time.monotonic() + limit_seconds
     peak = 0
-    with open(os.pidfd_open(process.pid), "rb") as ending:
-        while process.poll() is None and (left := deadline - time.monotonic()) > 0:
-            if not select.select([ending], [], [], min(SAMPLE_SECONDS, left))[0]:
-                peak = max(peak, _resident_bytes_below(process.pid))
+    while process.poll() is None and (left := deadline - time.monotonic()) > 0:
+        try:
+            process.wait(min(SAMPLE_SECONDS, left))
+        except subprocess.TimeoutExpired:
+            peak = max(peak, _resident_bytes_below(process.pid))
     return peak
 
 

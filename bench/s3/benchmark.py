@@ -12,7 +12,7 @@ from bench.audit.shapes import SPEED_SHAPES, Shape
 from bench.data import generated
 from bench.measure import Timing, measure
 from bench.peer_environment import install_peers
-from bench.report import print_setting, print_table, say
+from bench.report import print_setting, say
 from bench.s3.fetch import time_fetch
 from bench.s3.peers import install_duckdb, settings_for
 from tests.support.minio import Minio, aws_variables, running_minio

@@ -2,12 +2,17 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import batched
 from typing import Any
 
 import chdb
 
 from bench.audit.peers.job import Column, Job, Row, run
+
+# More would pass its limits on the size of a query.
+COLUMNS_PER_QUERY = 500
 
 STEPS = {
     "flat": "`{source}`",
@@ -33,12 +38,16 @@ def aggregate(column: Column, metric: str) -> str:
     return f"countIf({test}({values}))"
 
 
-def select_list(job: Job) -> str:
-    return "count() AS rows, " + ", ".join(
-        f"{aggregate(column, metric)} AS `{column.name}.{metric}`"
-        for column in job.columns
-        for metric in column.metrics
-    )
+def select_lists(job: Job) -> list[str]:
+    return [
+        "count() AS rows, "
+        + ", ".join(
+            f"{aggregate(column, metric)} AS `{column.name}.{metric}`"
+            for column in columns
+            for metric in column.metrics
+        )
+        for columns in batched(job.columns, COLUMNS_PER_QUERY)
+    ]
 
 
 def table(path: str) -> str:
@@ -55,19 +64,26 @@ def fetch(connection: Any, query: str) -> list[Row]:
 
 
 def grouped(job: Job) -> Iterable[Row]:
-    query = f"SELECT _path AS file, {select_list(job)} FROM {table(job.glob)} GROUP BY file"
     connection = chdb.connect()
     if job.is_remote:
         connection.query(f"SET max_threads = {job.workers()}")
-    return fetch(connection, query)
+    rows: dict[str, Row] = defaultdict(dict)
+    for metrics in select_lists(job):
+        query = f"SELECT _path AS file, {metrics} FROM {table(job.glob)} GROUP BY file"
+        for row in fetch(connection, query):
+            rows[row["file"]] |= row
+    return rows.values()
 
 
 def per_file(job: Job) -> Iterable[Row]:
-    metrics = select_list(job)
+    batches = select_lists(job)
 
     def scan(file: str) -> Row:
+        row = {"file": file}
         with chdb.connect() as connection:
-            return {"file": file, **fetch(connection, f"SELECT {metrics} FROM {table(file)}")[0]}
+            for metrics in batches:
+                row |= fetch(connection, f"SELECT {metrics} FROM {table(file)}")[0]
+        return row
 
     # The engine stops when its last connection closes.
     with chdb.connect():

@@ -31,7 +31,7 @@ bool denies_its_compression(const parquet::DataPage& page) {
 }
 
 PageLevels take_v1_levels(ByteCursor& page, Encoding::type encoding, unsigned max_level,
-                            std::uint64_t count) {
+                          std::uint64_t count) {
   if (max_level == 0) return {};
   if (encoding == Encoding::RLE) return {page.take_sized()};
   if (encoding != Encoding::BIT_PACKED) fail(ErrorKind::corrupt, "levels have an unknown encoding");
@@ -140,8 +140,10 @@ Page ChunkPages::data_page(const parquet::Page& stored) {
   }
   const auto& v2 = static_cast<const parquet::DataPageV2&>(stored);
   ByteCursor cursor(bytes_of(stored));
-  page.repetitions = {cursor.take(v2.repetition_levels_byte_length()), PageLevels::Form::runs_that_fill};
-  page.definitions = {cursor.take(v2.definition_levels_byte_length()), PageLevels::Form::runs_that_fill};
+  page.repetitions = {cursor.take(v2.repetition_levels_byte_length()),
+                      PageLevels::Form::runs_that_fill};
+  page.definitions = {cursor.take(v2.definition_levels_byte_length()),
+                      PageLevels::Form::runs_that_fill};
   const std::int64_t size = v2.uncompressed_size() - v2.repetition_levels_byte_length() -
                             v2.definition_levels_byte_length();
   page.values = v2.is_compressed() ? decompressed(cursor.rest(), size, data_) : cursor.rest();
