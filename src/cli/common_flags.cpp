@@ -40,7 +40,7 @@ void CommonFlags::add_to(CLI::App& command) {
   in_group("Resources", "SIZE",
            command.add_option("--memory-limit", run.memory_limit,
                               "Such as 2G. Default: half of the memory that may be used"))
-      ->check(CLI::PositiveNumber)
+      ->check([](const std::string& bytes) { return bytes == "0" ? "0 is too little" : ""; })
       ->transform(CLI::AsSizeValue(false));
   in_group("Resources", "DIR",
            command.add_option("--temp-dir", run.temp_dir, "Where work beyond the limit spills"));

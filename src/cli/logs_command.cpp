@@ -70,7 +70,6 @@ void add_reading_flags(CLI::App& command, LogOptions& options) {
                   "The part of a file that is one task. Default: 16M")
       ->group("Resources")
       ->option_text("SIZE")
-      ->check(CLI::PositiveNumber)
       ->transform(CLI::AsSizeValue(false));
 }
 
