@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Any
 
 import cloudpickle
-from distributed import WorkerPlugin
+from distributed import Status, WorkerPlugin
 from distributed.system import MEMORY_LIMIT
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
@@ -42,6 +42,10 @@ class Enrolment(WorkerPlugin):  # type: ignore[misc]
             await worker.set_resources(
                 **{seats_for(version): SEATS, CPUS: worker.state.nthreads, BYTES: memory}
             )
+            # Only a change of status makes the scheduler look again at tasks that no worker fitted.
+            if worker.status == Status.running:
+                worker.status = Status.paused
+                worker.status = Status.running
 
 
 def sealed(call: bytes) -> Callable[..., Any]:
