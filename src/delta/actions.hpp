@@ -42,7 +42,7 @@ struct Actions {
 };
 
 /// Of a commit, or a checkpoint in JSON.
-Actions read_json_actions(InputFile& file, std::uint64_t size, const ScanLimits& limits);
+Actions read_json_actions(InputFile& file, std::uint64_t size);
 
 /// Of a checkpoint or sidecar. Its removals are left out: they only serve VACUUM.
 Actions read_parquet_actions(InputFile& file, std::uint64_t size, const ScanLimits& limits);

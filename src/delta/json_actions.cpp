@@ -1,9 +1,9 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/fail.hpp"
-#include "base/printable.hpp"
 #include "delta/actions.hpp"
 
 namespace finetooth {
@@ -46,27 +46,47 @@ void read_line(element line, Actions& actions) {
   }
 }
 
+constexpr std::size_t block_size = 1 << 20;
+/// The longest lines hold a schema or a file's statistics, at about 100 bytes a column.
+constexpr std::size_t longest_line = 64 << 20;
+
+/// A commit can add a million files, so only a block of it is held at a time.
+void for_each_line(InputFile& file, std::uint64_t size,
+                   const std::function<void(std::size_t number, std::string_view line)>& take) {
+  std::string text;
+  std::size_t number = 1;
+  for (std::uint64_t offset = 0; offset < size; offset += block_size) {
+    const std::size_t held = text.size();
+    text.resize(held + std::min<std::uint64_t>(block_size, size - offset));
+    file.read_at(offset, std::span(text).subspan(held));
+    std::size_t start = 0, end = text.find('\n', held);
+    if (std::min(end, text.size()) > longest_line) {
+      fail(ErrorKind::too_large, "line {} is longer than the limit of {} MiB", number,
+           longest_line >> 20);
+    }
+    for (; end != text.npos; start = end + 1, end = text.find('\n', start)) {
+      take(number++, std::string_view(text).substr(start, end - start));
+    }
+    text.erase(0, start);
+  }
+  take(number, text);
+}
+
 }  // namespace
 
-Actions read_json_actions(InputFile& file, std::uint64_t size, const ScanLimits& limits) {
-  if (size > limits.thread_memory) {
-    fail(ErrorKind::too_large, "it has {}; the limit is {}, a thread's share of --memory-limit",
-         byte_size(size), byte_size(limits.thread_memory));
-  }
-  std::string text(size, '\0');
-  file.read_at(0, text);
-  constexpr std::string_view blanks = " \t\r\n";
-  if (text.find_first_not_of(blanks) == std::string::npos) fail(ErrorKind::empty, "it is empty");
-
+Actions read_json_actions(InputFile& file, std::uint64_t size) {
   Actions actions;
   simdjson::dom::parser parser;
-  std::string_view rest = text;
-  for (std::size_t number = 1; !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    if (line.find_first_not_of(blanks) == std::string_view::npos) continue;
+  bool is_empty = true;
+  for_each_line(file, size, [&](std::size_t number, std::string_view line) {
+    if (line.find_first_not_of(" \t\r") == std::string_view::npos) return;
+    is_empty = false;
     element parsed;
-    if (parser.parse(line.data(), line.size()).get(parsed)) {
+    const simdjson::error_code error = parser.parse(line.data(), line.size()).get(parsed);
+    if (error == simdjson::DEPTH_ERROR) {
+      fail(ErrorKind::too_large, "line {} nests over {} deep", number, parser.max_depth());
+    }
+    if (error != simdjson::SUCCESS) {
       fail(ErrorKind::corrupt, "line {} is not valid JSON", number);
     }
     try {
@@ -75,7 +95,8 @@ Actions read_json_actions(InputFile& file, std::uint64_t size, const ScanLimits&
       fail(ErrorKind::corrupt, "line {} lacks a field of its action, or has one of the wrong type",
            number);
     }
-  }
+  });
+  if (is_empty) fail(ErrorKind::empty, "it is empty");
   return actions;
 }
 

@@ -25,6 +25,8 @@ struct DeltaTable {
   std::optional<Snapshot> snapshot;
   /// The keys of the snapshot's files that are audited.
   std::unordered_set<std::string_view> taken;
+  /// Files that it no longer has, but that are audited because they were named.
+  std::size_t dead_but_named = 0;
 };
 
 std::string log_folder(const std::string& root) { return root + std::string(delta_log_name) + '/'; }
@@ -70,6 +72,7 @@ class LiveFileFilter {
       TableCandidate& known =
           candidates.try_emplace(identity_of(root), root, TableCandidate()).first->second.second;
       known.has_log |= candidate.has_log;
+      known.is_incidental &= candidate.is_incidental;
       known.views.insert(known.views.end(), candidate.views.begin(), candidate.views.end());
     }
     std::vector<std::string> folders;
@@ -98,6 +101,8 @@ class LiveFileFilter {
       snapshot = read_snapshot(root, segment, storage_, runtime_);
     } catch (const Error& error) {
       if (!error.concerns_one_file()) throw;
+      // The files are audited whatever the log says.
+      if (candidate.is_incidental) return;
       found_.failures.push_back(printable(
           fmt::format("cannot read the Delta log of {}: {}; --all-files audits without the log",
                       folder_name(root), error.what())));
@@ -131,8 +136,11 @@ class LiveFileFilter {
             return nullptr;
           }
         }
-        if (!scope_.covers(path)) return nullptr;
-        if (named.contains(std::filesystem::path(path).lexically_normal())) return nullptr;
+        if (!scope_.covers(path) ||
+            named.contains(std::filesystem::path(path).lexically_normal())) {
+          table->dead_but_named += !path.substr(folder.size()).starts_with(delta_log_name);
+          return nullptr;
+        }
         return table->snapshot ? not_live : log_unreadable;
       }
       return nullptr;
@@ -192,6 +200,14 @@ class LiveFileFilter {
         if (deleted.rows == 0 || !table.taken.contains(name)) continue;
         facts_.deleted_rows += deleted.rows;
         ++files_with_deletions;
+      }
+      if (table.dead_but_named > 0) {
+        facts_.notes.push_back(fmt::format(
+            "{} is a Delta table, and version {} no longer has {} of the files named outright: "
+            "rows "
+            "may count twice. Give the folder, or quote the glob, to audit only live files",
+            folder_name(root), table.snapshot->version, with_commas(table.dead_but_named)));
+        continue;
       }
       if (++count > most_described && !table.snapshot->is_catalog_managed) continue;
       facts_.notes.push_back(fmt::format(

@@ -1,7 +1,8 @@
 #include "delta/snapshot.hpp"
 
+#include <arrow/util/uri.h>
+
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
 #include "base/fail.hpp"
@@ -14,23 +15,6 @@ namespace {
 
 constexpr std::int64_t newest_reader_version = 3;
 
-/// A plus sign stays one, and so does a percent sign that starts no escape.
-std::string percent_decoded(std::string_view uri) {
-  std::string path;
-  for (std::size_t i = 0; i < uri.size(); ++i) {
-    unsigned char byte = uri[i];
-    if (unsigned char escaped = 0; byte == '%' && i + 2 < uri.size()) {
-      const char* const end = uri.data() + i + 3;
-      if (std::from_chars(end - 2, end, escaped, 16).ptr == end) {
-        byte = escaped;
-        i += 2;
-      }
-    }
-    path += static_cast<char>(byte);
-  }
-  return path;
-}
-
 /// The log's URIs as Snapshot::files spells them.
 class Locator {
  public:
@@ -39,7 +23,7 @@ class Locator {
   }
 
   std::string path_of(std::string_view uri) const {
-    std::string path = percent_decoded(uri);
+    std::string path = arrow::util::UriUnescape(uri);
     if (path.empty() || path.find('\0') != std::string::npos) {
       fail(ErrorKind::corrupt, "it names a file by an empty or invalid path");
     }
@@ -71,8 +55,8 @@ std::vector<Actions> read_all(std::span<const FileEntry> files, Storage& storage
     runtime.throw_if_cancelled();
     try {
       const auto input = storage.open(files[i]);
-      const auto read = is_json(files[i]) ? read_json_actions : read_parquet_actions;
-      actions[i] = read(*input, files[i].size, limits);
+      actions[i] = is_json(files[i]) ? read_json_actions(*input, files[i].size)
+                                     : read_parquet_actions(*input, files[i].size, limits);
     } catch (...) {
       rethrow_at(last_name_of(files[i].path));
     }
@@ -90,7 +74,7 @@ std::vector<FileEntry> find_sidecars(const std::string& root, std::span<const Ac
   std::vector<std::string> paths;
   for (const Actions& part : checkpoint) {
     for (const std::string& uri : part.sidecars) {
-      paths.push_back(folder + percent_decoded(last_name_of(uri)));
+      paths.push_back(folder + arrow::util::UriUnescape(last_name_of(uri)));
     }
   }
   Listing sidecars = storage.look_up(std::move(paths)).into_listing();

@@ -13,8 +13,6 @@
 namespace finetooth {
 namespace {
 
-std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
-
 std::string_view own_name(std::string_view folder) {
   return folder.empty() ? folder : last_name_of(folder.substr(0, folder.size() - 1));
 }
@@ -37,6 +35,25 @@ void add_folders_above(const std::string& folder, std::map<std::string, TableCan
     below.insert(0, root.substr(parent_of(root).size()));
     root.resize(parent_of(root).size());
     tables[root].views.push_back({folder, below});
+  }
+}
+
+/// A shell that expands `table/*.parquet` names the files of old versions too.
+void add_tables_of_named_files(const Found& found, std::map<std::string, TableCandidate>& tables) {
+  const SearchScope scope(found.searches);
+  std::set<std::string_view> folders;
+  std::map<std::string, TableCandidate> near;
+  for (const FileEntry& file : found.files) {
+    const std::string_view folder = folder_of(file.path);
+    if (is_url(folder) || !folders.insert(folder).second || scope.covers(file.path)) continue;
+    const std::string own(folder.starts_with("./") ? folder.substr(2) : folder);
+    near[own].views.push_back({own});
+    add_folders_above(own, near);
+  }
+  for (const auto& [root, table] : near) {
+    std::error_code absent;
+    if (!std::filesystem::is_directory(root + std::string(delta_log_name), absent)) continue;
+    std::ranges::copy(table.views, std::back_inserter(tables[root].views));
   }
 }
 
@@ -104,6 +121,9 @@ std::map<std::string, TableCandidate> delta_candidates(const Found& found) {
       if (!roots.contains(root) && scope.covers(file.path)) add_whole(*roots.insert(root).first);
     }
   }
+
+  for (auto& [root, table] : tables) table.is_incidental = false;
+  add_tables_of_named_files(found, tables);
 
   for (auto& [root, table] : tables) {
     std::ranges::sort(table.views);

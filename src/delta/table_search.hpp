@@ -36,10 +36,12 @@ struct TableCandidate {
   std::vector<TableView> views;
   /// The listing passed the log's folder.
   bool has_log = false;
+  /// Only files that were named outright lead to it.
+  bool is_incidental = true;
 };
 
 /// By the table's folder. Looks above a PATH only through `key=value` folders, so that a plain
-/// folder on S3 costs no request.
+/// folder on S3 costs no request, and above a file named outright only on disk.
 std::map<std::string, TableCandidate> delta_candidates(const Found& found);
 
 /// One line for the Iceberg tables among the files, and one for the Hudi tables.

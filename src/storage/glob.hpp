@@ -11,6 +11,11 @@ namespace finetooth {
 /// The names between slashes, without empty ones and ".".
 std::vector<std::string_view> names_in(std::string_view path);
 
+/// With its slash. Empty for a bare name.
+inline std::string_view folder_of(std::string_view path) {
+  return path.substr(0, path.rfind('/') + 1);
+}
+
 /// Where the first `*`, `?`, `[` or `{` stands, or npos.
 std::size_t find_wildcard(std::string_view text);
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from support.command import finetooth, json_rows
 from support.shards import write_files
@@ -122,6 +124,33 @@ def test_a_file_named_outright_is_taken_even_if_removed(table):
     assert audited(".", "a.parquet", cwd=table.folder) == {"a.parquet", "c.parquet"}
 
 
+def test_a_shell_that_names_old_files_is_told(days):
+    files = sorted(days.folder.rglob("day=*/*/*.parquet"))
+    assert "version 2 no longer has 4 of the files named" in summary(*files)
+    assert "no longer has 1 of" in summary("old.parquet", cwd=files[0].parent)
+    assert "Delta" not in summary(*files, "--all-files")
+    days.commit(3).write_text("{")
+    assert len(audited(*files)) == 8
+
+
+def test_a_folder_a_glob_and_a_list_give_the_same_report(days, tmp_path):
+    days.commit(3, days.add("day=3/hour=1/new.parquet", deleted=2))
+    listed = tmp_path / "live.txt"
+    listed.write_text("".join(f"{file}\n" for file in days.folder.rglob("new.parquet")))
+    runs = [
+        finetooth("audit", *paths, "--format", "csv")
+        for paths in ([days.folder], [days.folder / "**/*.parquet"], ["--files-from", listed])
+    ]
+    assert "Deletion vectors hide 2 rows" in runs[0].stderr
+    assert len({(done.stdout, done.stderr) for done in runs}) == 1
+
+
+def test_a_large_commit_needs_little_memory(table):
+    padding = {"commitInfo": {"note": "x" * 300_000}}
+    table.commit(0, *(action for n in range(60) for action in (padding, table.add(f"{n}.parquet"))))
+    assert len(audited(table.folder, "--memory-limit", "64M", "--threads", 8)) == 60
+
+
 def test_a_missing_live_file_gets_a_row(days, upload, tmp_path):
     (days.folder / "day=2/hour=1/new.parquet").unlink()
     url, env = upload()
@@ -175,6 +204,8 @@ DAMAGE = {
     f"{LAST}: line 2 is not valid JSON": lambda table: cut(table.log / LAST),
     f"{LAST}: it is empty": lambda table: table.commit(6),
     f"{LAST}: line 1 lacks a field": lambda table: table.commit(6, {"add": {"path": 1}}),
+    "longer than the limit of 64 MiB": lambda table: os.truncate(table.commit(6), 2**30),
+    "nests over 1024 deep": lambda table: table.commit(6).write_text("[" * 2000 + "]" * 2000),
     f"{CHECKPOINT}: the file ends after": lambda table: cut(table.log / CHECKPOINT),
     f"{CHECKPOINT}: it has no column add.path": lambda table: write_files(table.log, [CHECKPOINT]),
     f"{7:020}.json is missing": lambda table: table.commit(8, remove("a.parquet")),
