@@ -25,12 +25,11 @@ int main(int count, char** arguments) try {
   const OpenAgain open_again = [&](const FileResult& file) {
     return storage.open(*std::ranges::lower_bound(listing.files, file.path, {}, &FileEntry::path));
   };
-  AuditTriage(options, runtime).judge(data, open_again, result);
+  const Verdict verdict = AuditTriage(options, runtime).judge(data, open_again, result);
 
   using Seconds = std::chrono::duration<double>;
   fmt::println("{} {} {} {}", Seconds(scanned - start).count(),
-               Seconds(Clock::now() - scanned).count(), data.files.size(),
-               result.findings.row_count);
+               Seconds(Clock::now() - scanned).count(), data.files.size(), verdict.findings.size());
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 2;

@@ -12,10 +12,12 @@ namespace {
 
 /// Last night's report may lie in the folder and be replaced; data may not.
 Listing list_inputs(const AuditOptions& options, const std::vector<std::string>& outputs,
-                    Storage& storage, Runtime& runtime, TableFacts& tables) {
+                    AuditCache& cache, Storage& storage, Runtime& runtime, TableFacts& tables) {
   ListOptions choice{.skip_reason = reason_to_skip, .allow_partial = true};
   choice.own_outputs = AuditCache::files_of(options);
+  std::vector<Search> searches;
   choice.revise = [&](Found& found) {
+    searches = found.searches;
     if (!options.all_files) tables = keep_live_files(found, options.inputs, storage, runtime);
   };
   Listing listing = storage.list_with(choice);
@@ -28,6 +30,7 @@ Listing list_inputs(const AuditOptions& options, const std::vector<std::string>&
     listing.files.erase(listing.files.begin() + (input - listing.files.data()));
     ++listing.skipped[skipped_as_report];
   }
+  cache.fit_to(listing, searches);
   return listing;
 }
 
@@ -55,7 +58,7 @@ AuditResult run_audit(const AuditOptions& options, Cluster* cluster) {
   AuditCache cache(options, outcome.output_paths(), runtime);
   Storage storage(options.inputs, runtime);
   TableFacts tables;
-  Listing listing = list_inputs(options, outcome.output_paths(), storage, runtime, tables);
+  Listing listing = list_inputs(options, outcome.output_paths(), cache, storage, runtime, tables);
 
   AuditResult result{.counts = {.skipped = listing.skipped}, .gaps = listing.failures};
   result.counts.deleted_rows = tables.deleted_rows;

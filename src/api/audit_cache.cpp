@@ -8,7 +8,7 @@
 #include "audit/share.hpp"
 #include "base/fail.hpp"
 #include "base/printable.hpp"
-#include "storage/local_listing.hpp"
+#include "delta/table_search.hpp"
 
 namespace finetooth {
 namespace {
@@ -39,12 +39,21 @@ std::vector<std::string> AuditCache::files_of(const AuditOptions& options) {
   return {options.cache, options.cache + CacheFile::journal_ending};
 }
 
+void AuditCache::fit_to(const Listing& listing, const std::vector<Search>& searches) {
+  if (!file_) return;
+  refuse_if_input(options_.cache, listing.files);
+  if (searches.empty() || !listing.failures.empty()) return;
+  const SearchScope scope(searches);
+  const PathPatterns excluded(options_.inputs.exclude);
+  const auto was_sought = [&](const std::string& path) {
+    return scope.covers(path) && !excluded.match(path);
+  };
+  forget_unlisted(*file_, listing.files, was_sought);
+}
+
 void AuditCache::scan(std::span<const FileEntry> files, const ScanFiles& scanner,
                       const TakeScanned& take, AuditResult& result) {
   if (!file_) return scanner(files, take);
-  if (find_local_file(files, options_.cache) != nullptr) {
-    fail_as_input(options_.cache);
-  }
 
   const CacheOutcome outcome = scan_with_cache(*file_, files, options_.columns, runtime_, scanner,
                                                take, options_.shard ? Keep::all : Keep::reusable);

@@ -8,6 +8,7 @@
 
 #include "audit/cached_scan.hpp"
 #include "finetooth/audit.hpp"
+#include "storage/selection.hpp"
 
 namespace finetooth {
 
@@ -18,6 +19,10 @@ class AuditCache {
 
   /// The files that are no data, should they lie in an audited folder.
   static std::vector<std::string> files_of(const AuditOptions& options);
+
+  /// Throws if the cache was listed as data. Drops the results of files that the folders and globs
+  /// no longer hold; those of other data sets, and of excluded files, stay.
+  void fit_to(const Listing& listing, const std::vector<Search>& searches);
 
   /// Only if there is one.
   CacheFile& file() { return *file_; }

@@ -124,6 +124,7 @@ void AuditOutcome::conclude(const std::vector<std::string>& table_notes,
   result.totals = totals_table(data, report->metrics);
   const auto page = std::make_shared<const AuditPage>(
       report, std::move(verdict), result.counts, table_notes, result.gaps, options_.show_values);
+  result.findings = findings_table(data_, {page, &page->verdict.findings});
   result.page = [page] { return render_audit_page(*page); };
   result.write = JobWriter{std::move(inputs), result.page, Mark::report};
 

@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "parquet/column_selection.hpp"
+#include "triage/names.hpp"
 
 namespace finetooth {
 namespace {
@@ -49,17 +50,27 @@ AuditTriage::AuditTriage(const AuditOptions& options, Runtime& runtime)
 }
 
 void AuditTriage::check_rule_columns(const CheckColumnNames& check) const {
+  std::vector<std::string> names, read;
+  std::ranges::transform(options_.columns, std::back_inserter(read), composed);
   for (const Rule& rule : rules_.rules) {
-    try {
-      for (const std::string& name : rule.columns) {
-        if (options_.columns.empty() || any_names_column(options_.columns, name)) continue;
-        fail(ErrorKind::usage, "the rule is about {}, but --columns leaves that out", name);
+    for (const std::string& name : rule.columns) {
+      if (!read.empty() && !any_names_column(read, composed(name))) {
+        refuse_rule(rules_.path, rule.line,
+                    "the rule is about " + name + ", but --columns leaves that out");
       }
-      check(rule.columns, {});
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::usage) throw;
-      fail(ErrorKind::usage, "{}, line {}: {}", rules_.path, rule.line, error.what());
+      // How the files spell an accent is known only after the scan, which checks the rest.
+      if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; }))
+        names.push_back(name);
     }
+  }
+  // All at once, as each check reads footers.
+  try {
+    check(names, {});
+  } catch (const UnknownColumn& unknown) {
+    const auto names_it = [&](const Rule& rule) {
+      return std::ranges::count(rule.columns, unknown.name()) > 0;
+    };
+    refuse_rule(rules_.path, std::ranges::find_if(rules_.rules, names_it)->line, unknown.what());
   }
 }
 
@@ -84,7 +95,6 @@ Verdict AuditTriage::judge(const DataSet& data, const OpenAgain& open_again, Aud
     if (result.bad_files.empty() || result.bad_files.back() != path)
       result.bad_files.push_back(path);
   }
-  result.findings = findings_table(data, verdict.findings);
   result.finding_groups = verdict.groups;
   result.notes = verdict.notes;
   return verdict;

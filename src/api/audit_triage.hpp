@@ -27,7 +27,8 @@ class AuditTriage {
   void check_focus(std::span<const FileEntry> files) const { gate_.check_focus(files); }
   void check_rule_columns(const CheckColumnNames& check) const;
 
-  /// Fills in all that `result` says about findings. Reads possible duplicates a second time.
+  /// Fills in what `result` says about findings, but for their table. Reads possible duplicates a
+  /// second time.
   Verdict judge(const DataSet& data, const OpenAgain& open_again, AuditResult& result);
 
   /// Makes the suggested rules appear.

@@ -65,9 +65,7 @@ AuditResult merge(const AuditOptions& given) {
   const SeenListing& listing = shares.first().listing;
   const AuditOptions options = with_those_of(shares.first().options, given);
   AuditOutcome outcome(options, runtime);
-  for (const std::string& path : outcome.output_paths()) {
-    if (caches.find_same_file(path) != nullptr) fail_as_input(path);
-  }
+  for (const std::string& path : outcome.output_paths()) refuse_if_input(path, caches.files);
 
   AuditResult result{.counts = {.deleted_rows = listing.deleted_rows, .skipped = listing.skipped},
                      .input_notes = listing.table_notes,

@@ -1,13 +1,16 @@
 #include "api/outputs.hpp"
 
-#include <filesystem>
-
 #include "base/fail.hpp"
+#include "storage/local_listing.hpp"
 
 namespace finetooth {
 
 void fail_as_input(const std::string& path) {
   fail(ErrorKind::usage, "will not write {}: it is one of the inputs", path);
+}
+
+void refuse_if_input(const std::string& path, std::span<const FileEntry> inputs) {
+  if (find_local_file(inputs, path) != nullptr) fail_as_input(path);
 }
 
 Outputs::Outputs(std::span<const std::string> paths) {
@@ -18,17 +21,7 @@ Outputs::Outputs(std::span<const std::string> paths) {
 }
 
 void Outputs::refuse_to_replace(std::span<const FileEntry> inputs) const {
-  for (const Output& output : outputs_) {
-    const std::string& path = output.file->path();
-    std::error_code absent;
-    const std::uintmax_t size = std::filesystem::file_size(path, absent);
-    if (absent) continue;
-    for (const FileEntry& input : inputs) {
-      if (input.size == size && std::filesystem::equivalent(input.path, path, absent)) {
-        fail_as_input(path);
-      }
-    }
-  }
+  for (const Output& output : outputs_) refuse_if_input(output.file->path(), inputs);
 }
 
 void Outputs::commit() {

@@ -13,6 +13,7 @@ namespace finetooth {
 
 /// Refuses to write a file that the job reads.
 [[noreturn]] void fail_as_input(const std::string& path);
+void refuse_if_input(const std::string& path, std::span<const FileEntry> inputs);
 
 /// The files that a job was asked to write. None appears until all are complete.
 class Outputs {

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <filesystem>
 #include <thread>
+#include <vector>
 
 #include "base/fail.hpp"
 #include "base/file_descriptor.hpp"
@@ -102,12 +103,18 @@ class Statement {
       sqlite3_bind_text64(statement, ++index, text.data(), text.size(), nullptr, SQLITE_UTF8);
     }
     std::string value;
-    if (sqlite3_step(statement) == SQLITE_ROW) {
+    for_each_row([&](std::string first) { value = std::move(first); });
+    return value;
+  }
+
+  /// Calls `take` with the first column of each row.
+  void for_each_row(const std::function<void(std::string)>& take) {
+    sqlite3_stmt* const statement = statement_.get();
+    while (sqlite3_step(statement) == SQLITE_ROW) {
       const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, 0));
-      if (bytes != nullptr) value.assign(bytes, sqlite3_column_bytes(statement, 0));
+      if (bytes != nullptr) take(std::string(bytes, sqlite3_column_bytes(statement, 0)));
     }
     if (sqlite3_reset(statement) != SQLITE_OK) throw SqliteError(database_);
-    return value;
   }
 
  private:
@@ -201,6 +208,26 @@ void CacheFile::write(std::span<const CacheEntry> entries) {
     Statement replace(database_.get(), "REPLACE INTO results VALUES (?, ?, ?, ?, ?)");
     for (const CacheEntry& entry : entries) replace.run(entry.key, entry.result);
   });
+}
+
+void CacheFile::erase_files(const std::function<bool(const std::string& file)>& is_gone) {
+  std::vector<std::string> gone;
+  reading([&] {
+    Statement select(database_.get(), "SELECT DISTINCT file FROM results");
+    select.for_each_row([&](std::string file) {
+      if (is_gone(file)) gone.push_back(std::move(file));
+    });
+  });
+  if (gone.empty()) return;
+  try {
+    writing([&] {
+      Statement erase(database_.get(), "DELETE FROM results WHERE file = ?");
+      for (const std::string_view file : gone) erase.run({file});
+    });
+  } catch (const SqliteError&) {
+    // Results too many do no harm, and the next run tries again.
+    runtime_.throw_if_cancelled();
+  }
 }
 
 std::string CacheFile::property(const std::string& name) {

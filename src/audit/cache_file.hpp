@@ -52,6 +52,10 @@ class CacheFile {
   /// All or nothing, and on disk when it returns.
   void write(std::span<const CacheEntry> entries);
 
+  /// Drops all entries of the files that pass the test, if the cache can be written. Later entries
+  /// take their room.
+  void erase_files(const std::function<bool(const std::string& file)>& is_gone);
+
   /// Bytes that concern the file as a whole. Empty if there are none by this name.
   std::string property(const std::string& name);
   void set_property(const std::string& name, std::string_view value);

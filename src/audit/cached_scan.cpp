@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <set>
@@ -132,6 +133,19 @@ std::vector<std::size_t> read_kept_results(CacheFile& cache, std::span<const Fil
                                            const std::string& listed_from, Runtime& runtime,
                                            const TakeScanned& take) {
   return read_results(cache, files, Keys(columns, listed_from), Keep::all, runtime, take);
+}
+
+void forget_unlisted(CacheFile& cache, std::span<const FileEntry> listed,
+                     const std::function<bool(const std::string& path)>& was_sought) {
+  const std::string here = working_folder();
+  const auto is_listed = [&](const std::string& path) {
+    return std::ranges::binary_search(listed, path, {}, &FileEntry::path);
+  };
+  cache.erase_files([&](const std::string& absolute) {
+    const std::string relative = absolute.substr(absolute.starts_with(here) ? here.size() : 0);
+    return !is_listed(relative) && !is_listed(absolute) &&
+           (was_sought(relative) || was_sought(absolute));
+  });
 }
 
 std::string working_folder() {

@@ -36,6 +36,10 @@ std::vector<std::size_t> read_kept_results(CacheFile& cache, std::span<const Fil
                                            const std::string& listed_from, Runtime& runtime,
                                            const TakeScanned& take);
 
+/// Drops the results, for any columns, of files that were sought but are not among the `listed`.
+void forget_unlisted(CacheFile& cache, std::span<const FileEntry> listed,
+                     const std::function<bool(const std::string& path)>& was_sought);
+
 /// With a slash at the end.
 std::string working_folder();
 

@@ -27,6 +27,10 @@ std::vector<std::shared_ptr<const Schema>> read_schemas(std::span<const FileEntr
 
 }  // namespace
 
+UnknownColumn::UnknownColumn(std::string name, const std::vector<std::string>& known)
+    : Error(ErrorKind::usage, "no file has a column " + name + "; " + suggest_from(known, name)),
+      name_(std::move(name)) {}
+
 void check_column_names(std::vector<std::string> names, std::vector<std::string> summed,
                         std::span<const Schema* const> known, std::span<const FileEntry> files,
                         Storage& storage, Runtime& runtime) {
@@ -52,10 +56,7 @@ void check_column_names(std::vector<std::string> names, std::vector<std::string>
   }
   // With no readable file, the rows that say why are of more use than these errors.
   if (!any_readable) return;
-  if (!names.empty()) {
-    fail(ErrorKind::usage, "no file has a column {}; {}", names.front(),
-         suggest_from({seen.begin(), seen.end()}, names.front()));
-  }
+  if (!names.empty()) throw UnknownColumn(names.front(), {seen.begin(), seen.end()});
   if (!summed.empty())
     fail(ErrorKind::usage, "cannot sum {}: it is a number in no file", summed.front());
 }

@@ -6,7 +6,6 @@
 #include "audit/partition.hpp"
 #include "base/fail.hpp"
 #include "base/near_matches.hpp"
-#include "storage/glob.hpp"
 
 namespace finetooth {
 namespace {
@@ -14,10 +13,9 @@ namespace {
 /// Of a key that comes twice, the deeper.
 std::map<std::string_view, std::string_view> hive_keys_of(std::string_view path) {
   std::map<std::string_view, std::string_view> values;
-  for (const std::string_view folder : names_in(path.substr(0, path.rfind('/') + 1))) {
-    if (const std::size_t equals = folder.find('='); equals > 0 && equals != folder.npos) {
-      values[folder.substr(0, equals)] = folder.substr(equals + 1);
-    }
+  for (const std::string_view folder : hive_folders_of(path)) {
+    const std::size_t equals = folder.find('=');
+    values[folder.substr(0, equals)] = folder.substr(equals + 1);
   }
   return values;
 }

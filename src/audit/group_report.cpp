@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <unordered_map>
 
 namespace finetooth {
 namespace {
@@ -26,6 +27,7 @@ class GroupRows {
     std::map<FileGroups::Values, std::vector<std::size_t>> members;
     for (std::size_t index = 0; index < data().files.size(); ++index) {
       members[file_groups_->values_of(data().files[index].path)].push_back(index);
+      note_positions(data().files[index]);
     }
     for (auto& [values, files] : members) describe(groups_.emplace_back(values, std::move(files)));
   }
@@ -54,19 +56,14 @@ class GroupRows {
 
   ColumnRollup::Total total(const Group& group, std::uint32_t column) const {
     ColumnRollup rollup;
-    std::size_t at = 0;
-    const Schema* schema = nullptr;
     for (const std::size_t index : group.files) {
-      const FileResult& file = data().files[index];
-      if (file.failure) continue;
-      const std::vector<ColumnProfile>& profiles = file.profile.columns;
-      if (std::exchange(schema, file.profile.schema.get()) != file.profile.schema.get()) {
-        const std::vector<std::uint32_t>& columns = data().schema_of(file).columns;
-        const auto column_of = [&](const ColumnProfile& profile) { return columns[profile.field]; };
-        at = std::ranges::find(profiles, column, column_of) - profiles.begin();
-      }
-      if (at < profiles.size())
-        rollup.add(profiles[at], file.profile.field_of(profiles[at]).type, {});
+      const FileProfile& file = data().files[index].profile;
+      if (file.columns.empty()) continue;
+      const Positions& positions = positions_.at(file.schema.get());
+      const auto found = std::ranges::lower_bound(positions, column, {}, &Position::first);
+      if (found == positions.end() || found->first != column) continue;
+      const ColumnProfile& profile = file.columns[found->second];
+      rollup.add(profile, file.field_of(profile).type, {});
     }
     ColumnRollup::Total total = rollup.total();
     total.profile.distinct = std::min(
@@ -75,6 +72,22 @@ class GroupRows {
   }
 
  private:
+  /// An index into DataSet::columns, and that of its profile in the files of some schema.
+  using Position = std::pair<std::uint32_t, std::uint32_t>;
+  /// Sorted.
+  using Positions = std::vector<Position>;
+
+  void note_positions(const FileResult& file) {
+    if (file.failure) return;
+    const auto [entry, is_new] = positions_.try_emplace(file.profile.schema.get());
+    if (!is_new) return;
+    for (const ColumnProfile& column : file.profile.columns) {
+      entry->second.emplace_back(data().schema_of(file).columns[column.field],
+                                 entry->second.size());
+    }
+    std::ranges::sort(entry->second);
+  }
+
   void describe(Group& group) const {
     std::int64_t omitted = 0, rows = 0, bytes = 0;
     std::set<std::string> kinds;
@@ -108,6 +121,7 @@ class GroupRows {
   std::shared_ptr<const Report> report_;
   std::shared_ptr<const FileGroups> file_groups_;
   std::vector<Group> groups_;
+  std::unordered_map<const Schema*, Positions> positions_;
 };
 
 Table wide_form(const std::shared_ptr<const GroupRows>& rows, const MetricChoice& choice) {

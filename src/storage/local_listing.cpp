@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include "base/fail.hpp"
@@ -298,9 +299,13 @@ Found list_local(std::span<const GivenPath> paths, const Selection& selection, R
 const FileEntry* find_local_file(std::span<const FileEntry> files, const std::string& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0) return nullptr;
-  const FileEntry wanted = local_entry(real_path(path), status);
+  const FileEntry wanted = local_entry(path, status);
   const auto match = std::ranges::find_if(files, [&](const FileEntry& file) {
-    return inode_of(file) == inode_of(wanted) && real_path(file.path) == wanted.path;
+    // Any of these spares the others a system call. An entry may be old, or from another machine.
+    const bool is_alike = inode_of(file) == inode_of(wanted) || file.size == wanted.size ||
+                          last_name_of(file.path) == last_name_of(path);
+    std::error_code absent;
+    return is_alike && std::filesystem::equivalent(file.path, path, absent);
   });
   return match == files.end() ? nullptr : &*match;
 }

@@ -9,7 +9,7 @@ namespace finetooth {
 /// Walks files, folders and globs on disk. A file with several paths keeps the most direct one.
 Found list_local(std::span<const GivenPath> paths, const Selection& selection, Runtime& runtime);
 
-/// The file that this local path leads to, or null. Hard links are files of their own.
+/// The file that this local path leads to, by any link, or null.
 const FileEntry* find_local_file(std::span<const FileEntry> files, const std::string& path);
 
 /// Moves the files that `outputs` lead to among the skipped, unless they were named outright.

@@ -14,6 +14,18 @@ constexpr auto kind_names = std::to_array<std::string_view>(
 
 Cell if_any(const std::string& text) { return text.empty() ? Cell() : text; }
 
+std::array<Cell, 9> cells_of(const DataSet& data, const Finding& finding) {
+  return {finding.file ? data.files[*finding.file].path : Cell(),
+          finding.partition_in(data),
+          if_any(finding.column),
+          std::string(name_of(finding.kind)),
+          std::string(name_of(finding.severity)),
+          if_any(finding.observed),
+          if_any(finding.expected),
+          if_any(finding.related_file),
+          finding.quote.empty() ? finding.message : finding.message + ' ' + finding.quote};
+}
+
 }  // namespace
 
 std::string_view name_of(FindingKind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
@@ -30,22 +42,17 @@ std::optional<FindingKind> finding_kind_named(std::string_view name) {
 
 std::vector<std::string> finding_kind_names() { return {kind_names.begin(), kind_names.end()}; }
 
-Table findings_table(const DataSet& data, std::span<const Finding> findings) {
+Table findings_table(const std::shared_ptr<const DataSet>& data,
+                     const std::shared_ptr<const std::vector<Finding>>& findings) {
   std::vector<Column> columns;
   for (const char* name : {"file", "partition", "column_name", "kind", "severity", "observed",
                            "expected", "related_file", "message"}) {
     columns.push_back({name, ColumnType::text});
   }
-  std::vector<std::vector<Cell>> rows;
-  for (const Finding& finding : findings) {
-    rows.push_back(
-        {finding.file ? data.files[*finding.file].path : Cell(), finding.partition_in(data),
-         if_any(finding.column), std::string(name_of(finding.kind)),
-         std::string(name_of(finding.severity)), if_any(finding.observed), if_any(finding.expected),
-         if_any(finding.related_file),
-         finding.quote.empty() ? finding.message : finding.message + ' ' + finding.quote});
-  }
-  return Table::from_rows(std::move(columns), std::move(rows));
+  return {std::move(columns), findings->size(),
+          [data, findings](std::size_t index, std::span<Cell> cells) {
+            std::ranges::move(cells_of(*data, (*findings)[index]), cells.begin());
+          }};
 }
 
 std::vector<std::string> kinds_by_file(const DataSet& data, std::span<const Finding> findings) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,7 +45,9 @@ struct Finding {
 std::optional<FindingKind> finding_kind_named(std::string_view name);
 std::vector<std::string> finding_kind_names();
 
-Table findings_table(const DataSet& data, std::span<const Finding> findings);
+/// Rows are made on demand, so the findings stand in memory once.
+Table findings_table(const std::shared_ptr<const DataSet>& data,
+                     const std::shared_ptr<const std::vector<Finding>>& findings);
 
 /// For each file, the kinds found in it, joined by semicolons.
 std::vector<std::string> kinds_by_file(const DataSet& data, std::span<const Finding> findings);

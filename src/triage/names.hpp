@@ -17,6 +17,8 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+/// In Unicode's form C. An accent can be saved in two ways, which look the same.
+std::string composed(std::string_view text);
 
 /// "order.userId" gives order, user and id.
 std::vector<std::string> words_of(std::string_view name);

@@ -28,7 +28,11 @@ Cells cells_with(std::span<const Finding> findings, FindingKind kind, Severity s
 }
 
 void append(std::vector<Finding> more, std::vector<Finding>& findings) {
-  std::ranges::move(more, std::back_inserter(findings));
+  if (findings.empty()) {
+    findings = std::move(more);
+  } else {
+    std::ranges::move(more, std::back_inserter(findings));
+  }
 }
 
 /// Returns whether the column's times follow the partitions.

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import os
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -120,3 +121,12 @@ def test_control_characters_in_data_never_reach_the_terminal(tmp_path):
     (tmp_path / f"b{clear_screen}.parquet").touch()
     done = finetooth("audit", tmp_path, status=1)
     assert "\x1b" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("command", [["audit"], ["logs", "count"]])
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_an_output_is_an_input_by_any_link(tmp_path, command, link):
+    data = write(tmp_path / "a.parquet", {"id": [1]})
+    link(data, tmp_path / "b.parquet")
+    done = finetooth(*command, data, "-o", tmp_path / "b.parquet", status=2)
+    assert "one of the inputs" in done.stderr

@@ -1,5 +1,6 @@
 import os
 import stat
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -135,3 +136,23 @@ def test_the_cache_is_private_and_is_no_input(tmp_path):
 def test_a_dry_run_makes_no_cache(shards, cache):
     finetooth("audit", shards, "--cache", cache, "--dry-run")
     assert not cache.exists()
+
+
+def test_results_of_files_that_are_gone_are_dropped(shards, cache, tmp_path):
+    def kept():
+        return {Path(file).name for (file,) in query(cache, "SELECT file FROM results")}
+
+    for folder in ("data", "data2"):
+        (tmp_path / folder).mkdir()
+    for link in ("data/a", "data/b", "data/c", "data2/other"):
+        (tmp_path / link).symlink_to(shards / f"0{len(list(tmp_path.glob('*/*')))}.parquet")
+    reused("data", "data2", cache=cache, cwd=tmp_path)
+    reused("data", "--columns", "id", cache=cache, cwd=tmp_path)
+    (tmp_path / "data/a").unlink()
+    (tmp_path / "data2/other").unlink()
+    reused("data/b", cache=cache, cwd=tmp_path)
+    reused("data/c*", cache=cache, cwd=tmp_path)
+    assert kept() == {"a", "b", "c", "other"}
+    assert reused("data", "--exclude", "b", cache=cache, cwd=tmp_path) == 1
+    assert kept() == {"b", "c", "other"}
+    assert reused(tmp_path / "data", cache=cache) == 2

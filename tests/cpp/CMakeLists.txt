@@ -1,6 +1,7 @@
 # GoogleTest is installed only when tests are asked for, which may be after this is configured.
 add_executable(finetooth_tests
   big_int_test.cpp
+  cache_file_test.cpp
   dataset_test.cpp
   distinct_test.cpp
   engine_test.cpp

@@ -1,5 +1,7 @@
 """What the audit's page holds, which needs no browser."""
 
+import json
+import re
 import time
 
 import pyarrow as pa
@@ -55,3 +57,16 @@ def test_findings_cannot_be_written_as_a_page(tmp_path):
     path = write(tmp_path / "a.parquet", {"x": [1]})
     done = finetooth("audit", path, "--findings", tmp_path / "findings.html", status=2)
     assert "findings.html" in done.stderr
+
+
+def test_a_page_leaves_out_what_is_past_its_limits(tmp_path):
+    """Each of 230 files has a schema and a column of its own, which is a cause of its own."""
+    data = tmp_path / "data"
+    for number in range(230):
+        write(data / f"{number * 7 % 230}.parquet", {"a": [1], "b": [2], f"own_{number}": [3]})
+    page = page_of(data)
+    script = json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+    assert not any(column["byFile"] for column in script["columns"])
+    assert len(script["files"]["name"]) == 230
+    assert re.search(r"and (29|30) more causes", page)
+    assert "and 206 rarer schemas" in page

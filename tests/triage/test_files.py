@@ -1,5 +1,6 @@
 """Findings about schemas, whole files and partitions."""
 
+import hashlib
 from datetime import date
 from decimal import Decimal
 
@@ -211,3 +212,21 @@ def test_a_stray_writer_is_a_finding_but_an_upgrade_is_not(tmp_path, writer, day
     assert found(tmp_path) == [
         (name(n), None, "writer_change", "warning") for n in days if is_stray
     ]
+
+
+@pytest.mark.parametrize(
+    ("older", "has_times", "severity"),
+    [(range(10), False, "warning"), ([4], False, "error"), (range(5, 25, 3), True, "error")],
+)
+def test_a_column_that_some_files_with_random_names_lack(tmp_path, older, has_times, severity):
+    """Without times it may have been added, unless one file alone lacks it."""
+    names = [hashlib.sha256(bytes([number])).hexdigest() + ".parquet" for number in range(30)]
+    for number, file in enumerate(names):
+        columns = events(number)
+        if number in older:
+            del columns["amount"]
+        if not has_times:
+            del columns["ts"]
+        write(tmp_path / "data" / file, columns)
+    expected = [(names[number], "amount", "schema_drift", severity) for number in older]
+    assert found(tmp_path / "data") == sorted(expected)

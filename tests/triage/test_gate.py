@@ -1,4 +1,5 @@
 import csv
+import unicodedata
 
 import pytest
 from support.audit import write
@@ -75,3 +76,35 @@ def test_ignore(data):
 
 def test_the_list_of_bad_files_needs_no_failure(data):
     assert bad_files(data, "--fail-on", "never") == [name(3)]
+
+
+@pytest.fixture
+def accented(tmp_path):
+    """An audit with accents in its path and its faulty column, and its findings."""
+    for number in range(8):
+        columns = events(number)
+        if number == 3:
+            null_users(columns)
+        write(tmp_path / "été 2025" / name(number), {"prénom": columns["user_id"]})
+    baseline = tmp_path / "known.csv"
+    finetooth("audit", tmp_path / "été 2025", "--findings", baseline, status=1)
+    return ["audit", tmp_path / "été 2025", "--baseline", baseline], baseline
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_a_baseline_with_accents_in_either_form_and_another_locale(accented, form):
+    arguments, baseline = accented
+    baseline.write_text(unicodedata.normalize(form, baseline.read_text()), newline="\r\n")
+    finetooth(*arguments, env={"LC_ALL": "C", "TZ": "Pacific/Kiritimati"})
+
+
+def test_a_baseline_in_a_code_page_is_refused(accented):
+    arguments, baseline = accented
+    baseline.write_text(baseline.read_text(), "cp1252")
+    assert "save the file as UTF-8" in finetooth(*arguments, status=2).stderr
+
+
+def test_a_baseline_that_nests_too_deeply(data, tmp_path):
+    baseline = tmp_path / "known.json"
+    baseline.write_text("[" * 100_000 + "]" * 100_000)
+    assert "1024 deep" in finetooth("audit", data, "--baseline", baseline, status=2).stderr

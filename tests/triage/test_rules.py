@@ -1,4 +1,5 @@
 import tomllib
+import unicodedata
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -88,6 +89,8 @@ def test_two_broken_rules_make_one_finding_that_gives_both_lines(check, encoding
         ('[[rule]]\ncolumn = "id"\nmin = 5\nmax = 1', "line 3: min is greater than max"),
         ('\n[[rule]]\ncolumn = "pric"', "line 2: no file has a column pric; did you mean price"),
         ('[[rule]]\ncolumn = "ts"\nmin = "2025-01-01"', "without quotes"),
+        ('[[rule]]\ncolumn = "prìce"', "line 1: no file has a column prìce"),
+        ('[[rule]]\ncolumn = "id"\n[[rule]]\ncolumn = "x"', "line 3: no file has a column x"),
         ("[[rule]]\nunique = true", "line 1: this rule names no column"),
         ("# nothing\n", "has no rules"),
         ("[rule]\nmin_rows = 1", "line 1: each rule must start with"),
@@ -122,3 +125,35 @@ def test_suggested_rules_quote_any_name(tmp_path):
     finetooth("audit", tmp_path / "data", "--suggest-rules", tmp_path / "rules.toml")
     assert len(tomllib.loads((tmp_path / "rules.toml").read_text())["rule"]) == 5
     assert found(tmp_path / "data", "--rules", tmp_path / "rules.toml") == []
+
+
+@pytest.mark.parametrize("data_form", ["NFC", "NFD"])
+@pytest.mark.parametrize(
+    ("form", "encoding", "zone"), [("NFC", "utf-8-sig", "Asia/Tokyo"), ("NFD", "utf-16", "EST5")]
+)
+def test_rules_as_people_save_them(tmp_path, data_form, form, encoding, zone):
+    column, folder = (unicodedata.normalize(data_form, text) for text in ("créé", "été 2025"))
+    for hour in (11, 12):
+        write(tmp_path / folder / f"{hour}.parquet", {column: [datetime(2025, 3, 1, hour)]})
+    text = """[[rule]]
+        files = "été 2025/*"
+        schema = { "créé" = "timestamp" }
+        column = "créé"
+        min = 2025-03-01T12:00:00
+    """
+    (tmp_path / "rules.toml").write_text(unicodedata.normalize(form, text), encoding, None, "\r\n")
+    arguments = "audit", folder, "--rules", "rules.toml", "--list-bad"
+    done = finetooth(*arguments, cwd=tmp_path, env={"TZ": zone, "LC_ALL": "C"}, status=1)
+    assert done.stdout == f"{folder}/11.parquet\n"
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("schema." + "a." * 200_000 + 'b = "string"', "more than 256 dotted parts"),
+        ("columns = " + "[" * 200_000, "maximum nested value depth of 256"),
+    ],
+    ids=["dots", "lists"],
+)
+def test_rules_that_nest_too_deeply(check, setting, message):
+    assert message in finetooth("audit", *check(f"[[rule]]\n{setting}"), status=2).stderr

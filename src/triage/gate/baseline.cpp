@@ -17,6 +17,11 @@ Baseline::Baseline(const std::string& path, const Runtime& runtime) {
     // A kind from a later release matches nothing here, and does no harm.
     const std::optional<FindingKind> kind = finding_kind_named(lower_case(trimmed(saved.kind)));
     if (!kind) continue;
+    for (const std::string& name : {saved.file, saved.partition, saved.column}) {
+      if (to_valid_utf8(name) == name) continue;
+      fail(ErrorKind::usage, "cannot read --baseline {}: {} is not UTF-8; save the file as UTF-8",
+           path, printable(name));
+    }
     Severity& severity = known_[key_of(saved.file, saved.partition, saved.column, *kind)];
     if (lower_case(trimmed(saved.severity)) != "warning") severity = Severity::error;
   }
@@ -36,7 +41,7 @@ Baseline::Key Baseline::key_of(const std::string& file, const std::string& parti
                             : file.find("://") != file.npos
                                 ? file
                                 : (working_folder_ / file).lexically_normal().string();
-  return {to_valid_utf8(place), to_valid_utf8(trimmed(column)), kind};
+  return {composed(to_valid_utf8(place)), composed(to_valid_utf8(trimmed(column))), kind};
 }
 
 }  // namespace finetooth

@@ -125,6 +125,9 @@ Findings parse_findings(const std::string& bytes, const std::string& path) try {
   if (text.empty()) return {};
   if (text.starts_with("PAR1")) return from_parquet(bytes);
   return text.starts_with('[') || text.starts_with('{') ? from_json(text) : from_csv(bytes);
+} catch (const simdjson::simdjson_error&) {
+  fail(ErrorKind::usage, "cannot read --baseline {}: it is not valid JSON, or nests over {} deep",
+       path, simdjson::DEFAULT_MAX_DEPTH);
 } catch (const std::exception& error) {
   const std::string_view why = error.what();
   fail(ErrorKind::usage, "cannot read --baseline {}: {}", path, why.substr(0, why.find('\n')));

@@ -4,6 +4,7 @@
 
 #include "audit/partition.hpp"
 #include "base/printable.hpp"
+#include "storage/glob.hpp"
 #include "triage/compare/median.hpp"
 #include "triage/kinds/kinds.hpp"
 #include "triage/layout/calendar.hpp"
@@ -67,8 +68,7 @@ class GapReport {
     }
     std::string partition = partition_of(path, common_);
     if (!in_all) return partition;
-    const std::string keys =
-        read_folders(path.substr(0, path.rfind('/') + 1), layout_.common_size).keys;
+    const std::string keys = read_folders(folder_of(path), layout_.common_size).keys;
     partition = '/' + partition + '/';
     for (std::size_t at = 0; at < keys.size(); at = keys.find('/', at) + 1) {
       const std::string key = '/' + keys.substr(at, keys.find('/', at) + 1 - at);

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "base/printable.hpp"
-#include "parquet/column_selection.hpp"
 #include "triage/kinds/kinds.hpp"
 #include "triage/names.hpp"
 #include "triage/wording.hpp"
@@ -16,6 +15,15 @@ namespace {
 
 using Variant = ColumnIndex::Variant;
 
+/// "a.b[]" gives "a" and "a.b".
+std::vector<std::string_view> parents_of(std::string_view column) {
+  std::vector<std::string_view> parents;
+  for (std::size_t end = 0; (end = column.find_first_of(".[{", end + 1)) != column.npos;) {
+    parents.push_back(column.substr(0, end));
+  }
+  return parents;
+}
+
 class PresenceCheck {
  public:
   PresenceCheck(const DataSet& data, const Layout& layout, const ColumnIndex& index,
@@ -23,6 +31,12 @@ class PresenceCheck {
       : data_(data), layout_(layout), index_(index), verdict_(verdict), from_(layout.moments + 1) {
     for (const Variant& variant : index.variants()) {
       for (const std::uint32_t place : variant.places) ++from_[layout.places[place].moment];
+      for (const auto& [name, type] : variant.schema->fields) {
+        if (type.kind == ValueKind::null) typeless_.emplace(&variant, name);
+      }
+    }
+    for (std::size_t column = 0; column < index.columns().size(); ++column) {
+      for (const std::string_view parent : parents_of(index.name(column))) parents_.insert(parent);
     }
     for (std::size_t moment = layout.moments; moment-- > 0;) from_[moment] += from_[moment + 1];
   }
@@ -114,17 +128,29 @@ class PresenceCheck {
     // A new column may reach one series after another.
     std::unordered_map<std::uint32_t, std::uint32_t> reached;
     for (const Place* place : present) reached.try_emplace(place->series, place->moment);
+    std::vector<std::uint32_t> lacking;
     for (const Variant& variant : index_.variants()) {
-      if (holders.contains(&variant)) continue;
+      if (holders.contains(&variant) || has_typeless_parent(variant, index_.name(column))) continue;
       for (const std::uint32_t at : variant.places) {
         const Place& place = layout_.places[at];
         const auto own = reached.find(place.series);
         const std::uint32_t due = own != reached.end() ? own->second : first;
         if (was_added && (place.moment <= due || place.is_timeless)) continue;
-        if (has_typeless_parent(variant, index_.name(column))) break;
-        missing_[&place].push_back({column, present.size()});
+        lacking.push_back(at);
       }
     }
+    const bool may_be_new = may_be_older(lacking);
+    for (const std::uint32_t at : lacking) {
+      missing_[&layout_.places[at]].push_back({column, present.size(), may_be_new});
+    }
+  }
+
+  /// Where nothing tells the time, as with random names, the older files lie scattered among the
+  /// newer. A few files, or one stretch of them, are not likely to be those.
+  bool may_be_older(const std::vector<std::uint32_t>& places) const {
+    if (layout_.knows_time || places.size() < std::max(2.0, 0.1 * from_[0])) return false;
+    const auto [first, last] = std::ranges::minmax(places);
+    return last - first >= places.size();
   }
 
   /// With no dates, the order of moments is a guess. A column may instead have come with the later
@@ -157,15 +183,17 @@ class PresenceCheck {
   }
 
   /// A writer that saw only nulls could not tell what the list or struct would hold.
-  static bool has_typeless_parent(const Variant& variant, const std::string& name) {
-    return std::ranges::any_of(variant.schema->fields, [&](const Field& field) {
-      return field.type.kind == ValueKind::null && names_column(field.name, name);
+  bool has_typeless_parent(const Variant& variant, std::string_view name) const {
+    return std::ranges::any_of(parents_of(name), [&](std::string_view parent) {
+      return typeless_.contains({&variant, parent});
     });
   }
 
   struct Oddity {
     std::size_t column;
     std::size_t holders;
+    /// It may have been added after the file was written.
+    bool may_be_new = false;
   };
 
   /// A list stands for its elements.
@@ -191,24 +219,29 @@ class PresenceCheck {
           : instead.size() != oddities.size()
               ? fmt::format("Likely a file of another table: it has {}.", some_of(instead, 3))
               : fmt::format("Likely a rename: this file has {}.", some_of(instead, 3));
-      for (const auto [column, holders] : outermost(oddities)) {
-        verdict_.findings.push_back({.kind = FindingKind::schema_drift,
-                                     .file = place->file,
-                                     .column = index_.name(column),
-                                     .cause = "missing",
-                                     .observed = "missing",
-                                     .expected = index_.uses(column).front().field->type.name,
-                                     .message = fmt::format("The column is missing; {} it. {}",
-                                                            others_have(holders), likely)});
+      for (const auto [column, holders, may_be_new] : outermost(oddities)) {
+        const bool is_doubtful = may_be_new && instead.empty();
+        verdict_.findings.push_back(
+            {.kind = FindingKind::schema_drift,
+             .severity = is_doubtful ? Severity::warning : Severity::error,
+             .file = place->file,
+             .column = index_.name(column),
+             .cause = "missing",
+             .observed = "missing",
+             .expected = index_.uses(column).front().field->type.name,
+             .message = fmt::format("The column is missing; {} it. {}", others_have(holders),
+                                    is_doubtful ? "Likely it was added later, but neither paths "
+                                                  "nor times tell which files are older."
+                                                : likely)});
       }
     }
   }
 
   void report_extra() {
     for (const auto& [place, oddities] : extra_) {
-      for (const auto [column, holders] : outermost(oddities)) {
+      for (const auto [column, holders, may_be_new] : outermost(oddities)) {
         const Field& field = *index_.uses(column).front().field;
-        if (field.type.kind == ValueKind::null && is_parent(field.name)) continue;
+        if (field.type.kind == ValueKind::null && parents_.contains(field.name)) continue;
         verdict_.findings.push_back(
             {.kind = FindingKind::schema_drift,
              .severity = Severity::warning,
@@ -224,18 +257,15 @@ class PresenceCheck {
     }
   }
 
-  bool is_parent(const std::string& name) const {
-    return std::ranges::any_of(data_.columns, [&](const DataSetColumn& column) {
-      return column.name != name && names_column(name, column.name);
-    });
-  }
-
   const DataSet& data_;
   const Layout& layout_;
   const ColumnIndex& index_;
   Verdict& verdict_;
   /// For each moment, the readable files from it on.
   std::vector<std::size_t> from_;
+  /// The columns that have the null type in some files, and all that hold other columns.
+  std::set<std::pair<const Variant*, std::string_view>> typeless_;
+  std::set<std::string_view> parents_;
   std::map<const Place*, std::vector<Oddity>> missing_;
   std::map<const Place*, std::vector<Oddity>> extra_;
   /// By the first file that has them.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "audit/partition.hpp"
+#include "storage/glob.hpp"
 #include "triage/layout/file_labels.hpp"
 #include "triage/layout/time_order.hpp"
 #include "triage/names.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 /// Some ids and random names look like dates, but never nearly all of them.
 constexpr double least_dated_share = 0.8;
-
-std::string_view folders_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
 bool name_tells_more(const PathDate& name, const PathDate& folder, std::size_t common_size) {
   if (name.grain == Grain::none) return false;
@@ -81,8 +80,8 @@ class LayoutBuilder {
     std::uint32_t stream = 0;
     for (Place& place : places_) {
       const std::string& path = path_of(place);
-      if (folders != folders_of(path)) {
-        folder = read_folders(folders = folders_of(path), layout_.common_size);
+      if (folders != folder_of(path)) {
+        folder = read_folders(folders = folder_of(path), layout_.common_size);
         stream = streams.try_emplace(folder.keys, streams.size()).first->second;
       }
       place.stream = stream;
@@ -107,8 +106,8 @@ class LayoutBuilder {
   void use_folders_as_streams() {
     std::map<std::string_view, std::uint32_t> streams;
     for (std::size_t i = 0; i < places_.size(); ++i) {
-      const std::string_view folders = folders_of(path_of(places_[i]));
-      places_[i].stream = i > 0 && folders == folders_of(path_of(places_[i - 1]))
+      const std::string_view folders = folder_of(path_of(places_[i]));
+      places_[i].stream = i > 0 && folders == folder_of(path_of(places_[i - 1]))
                               ? places_[i - 1].stream
                               : streams.try_emplace(folders, streams.size()).first->second;
     }
@@ -136,7 +135,9 @@ class LayoutBuilder {
         times.push_back(place.period ? static_cast<double>(place.period.start) : -INFINITY);
     }
     if (std::ranges::adjacent_find(times, std::not_equal_to()) == times.end()) {
-      times = times_of_successive_files(data_, places_);
+      TimeOrder order = time_order_of(data_, places_);
+      layout_.knows_time = order.is_known;
+      times = std::move(order.times);
     }
     layout_.is_ordered = !times.empty() || layout_.series == 1 || is_numbered();
     if (times.empty()) {
@@ -185,7 +186,7 @@ Layout lay_out(const DataSet& data, std::span<const std::uint32_t> files) {
 PathDate date_of(const DataSet& data, const Layout& layout, const Place& place) {
   const std::string& path = data.files[place.file].path;
   return layout.dates_are_in_names ? read_name(path).date
-                                   : read_folders(folders_of(path), layout.common_size).date;
+                                   : read_folders(folder_of(path), layout.common_size).date;
 }
 
 }  // namespace finetooth

@@ -33,6 +33,8 @@ struct Layout {
   bool dates_are_in_names = false;
   /// Moments are in order of time, or likely to be, as with numbered files.
   bool is_ordered = false;
+  /// Dates or times vouch for that order.
+  bool knows_time = true;
   std::uint32_t moments = 0;
   std::uint32_t series = 0;
   /// Of the folder that holds all the files.

@@ -53,8 +53,14 @@ bool is_in_order(const std::vector<Span>& spans) {
   return rising >= 0.9 * (spans.size() - lag);
 }
 
-/// The column whose times tell the files apart best, unless their paths do as well. Else empty.
-std::string_view ordering_column(const DataSet& data, std::span<const Place> places) {
+struct OrderingColumn {
+  /// Empty if there is none.
+  std::string_view name;
+  bool agrees_with_paths = false;
+};
+
+/// The column whose times tell the files apart best.
+OrderingColumn ordering_column(const DataSet& data, std::span<const Place> places) {
   std::map<std::string_view, std::vector<Span>> spans;
   std::size_t sampled = 0;
   for (std::size_t i = 0; i < places.size(); i += places.size() / most_sampled + 1, ++sampled) {
@@ -79,14 +85,14 @@ std::string_view ordering_column(const DataSet& data, std::span<const Place> pla
       highest = succession;
     }
   }
-  return best.empty() || is_in_order(spans[best]) ? "" : best;
+  return {best, !best.empty() && is_in_order(spans[best])};
 }
 
 }  // namespace
 
-std::vector<double> times_of_successive_files(const DataSet& data, std::span<const Place> places) {
-  const std::string_view name = ordering_column(data, places);
-  if (name.empty()) return {};
+TimeOrder time_order_of(const DataSet& data, std::span<const Place> places) {
+  const auto [name, agrees_with_paths] = ordering_column(data, places);
+  if (name.empty() || agrees_with_paths) return {agrees_with_paths};
   std::vector<double> times;
   for (const Place& place : places) {
     const FileProfile& file = data.files[place.file].profile;
@@ -96,7 +102,7 @@ std::vector<double> times_of_successive_files(const DataSet& data, std::span<con
         column == file.columns.end() ? std::nullopt : span_of(*column, file.field_of(*column).type);
     times.push_back(span ? span->last : -INFINITY);
   }
-  return times;
+  return {true, std::move(times)};
 }
 
 }  // namespace finetooth

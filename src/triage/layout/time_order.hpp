@@ -7,8 +7,14 @@
 
 namespace finetooth {
 
-/// For files with no dates in their paths: the time at which each ends, if some column shows that
-/// they follow each other, though not in the order of `places`. Else empty. Unknown is -infinity.
-std::vector<double> times_of_successive_files(const DataSet& data, std::span<const Place> places);
+struct TimeOrder {
+  /// Some column shows that the files follow each other.
+  bool is_known = false;
+  /// If that is not in the order of their places: when each ends. Unknown is -infinity.
+  std::vector<double> times;
+};
+
+/// For files with no dates in their paths.
+TimeOrder time_order_of(const DataSet& data, std::span<const Place> places);
 
 }  // namespace finetooth

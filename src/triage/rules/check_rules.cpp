@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
-#include "base/fail.hpp"
-#include "base/near_matches.hpp"
+#include "audit/column_names.hpp"
 #include "base/printable.hpp"
 #include "storage/path_patterns.hpp"
 #include "triage/layout/path_date.hpp"
@@ -50,6 +50,31 @@ bool has_type(const ValueType& type, std::string_view wanted) {
          type.name.substr(0, type.name.find_first_of("[(")) == plain(wanted);
 }
 
+/// Gives rules the data set's own spelling of their columns' accents.
+class Speller {
+ public:
+  explicit Speller(const DataSet& data) {
+    for (const DataSetColumn& column : data.columns)
+      spellings_[composed(column.name)] = column.name;
+    for (const DataSetColumn& column : data.columns) spellings_[column.name] = column.name;
+  }
+
+  Rule respelled(Rule rule) const {
+    for (std::string& name : rule.columns) name = spelling_of(name);
+    for (std::string& glob : rule.files) glob = composed(glob);
+    for (auto& [name, type] : std::exchange(rule.schema, {})) rule.schema[spelling_of(name)] = type;
+    return rule;
+  }
+
+ private:
+  std::string spelling_of(const std::string& name) const {
+    const auto found = spellings_.find(spellings_.contains(name) ? name : composed(name));
+    return found == spellings_.end() ? name : found->second;
+  }
+
+  std::unordered_map<std::string, std::string> spellings_;
+};
+
 class RuleCheck {
  public:
   RuleCheck(const Rules& rules, const DataSet& data) : rules_(rules), data_(data) {}
@@ -62,7 +87,7 @@ class RuleCheck {
     std::size_t matched = 0;
     for (file_ = 0; file_ < data_.files.size(); ++file_) {
       const FileResult& file = data_.files[file_];
-      if (!rule.files.empty() && !patterns.match(file.path)) continue;
+      if (!rule.files.empty() && !patterns.match(composed(file.path))) continue;
       ++matched;
       if (!file.failure) check_file(file.profile);
     }
@@ -78,7 +103,7 @@ class RuleCheck {
 
  private:
   [[noreturn]] void refuse(const std::string& why) const {
-    fail(ErrorKind::usage, "{}, line {}: {}", rules_.path, rule_->line, why);
+    refuse_rule(rules_.path, rule_->line, why);
   }
 
   void check_applies(const std::string& name) const {
@@ -88,7 +113,7 @@ class RuleCheck {
       std::vector<std::string> known;
       known.reserve(data_.columns.size());
       for (const DataSetColumn& each : data_.columns) known.push_back(each.name);
-      refuse(fmt::format("no file has a column {}; {}", name, suggest_from(known, name)));
+      refuse(UnknownColumn(name, known).what());
     }
     for (const std::optional<Bound>& bound : {rule_->min, rule_->max}) {
       const auto fits = [&](const ValueType& type) {
@@ -209,8 +234,9 @@ class RuleCheck {
 void check_rules(const Rules& rules, const DataSet& data, std::vector<Finding>& findings,
                  std::vector<std::string>& notes) {
   RuleCheck check(rules, data);
+  const Speller speller(data);
   for (const Rule& rule : rules.rules) {
-    if (check.apply(rule) > 0) continue;
+    if (check.apply(speller.respelled(rule)) > 0) continue;
     notes.push_back(
         fmt::format("The rule on line {} of {} matches no file.", rule.line, rules.path));
   }

@@ -51,7 +51,7 @@ class RuleReader {
   explicit RuleReader(const std::string& path) : path_(path) {}
 
   [[noreturn]] void refuse(const toml::source_region& where, std::string_view why) const {
-    fail(ErrorKind::usage, "{}, line {}: {}", path_, where.begin.line, why);
+    refuse_rule(path_, where.begin.line, why);
   }
 
   Rule read(const toml::table& table) const {
@@ -67,7 +67,8 @@ class RuleReader {
     }
     if (!rule.extra_columns && rule.schema.empty())
       refuse(table.source(), "extra_columns needs a schema");
-    if (rule.min && rule.max && rule.min->kind != Bound::Kind::text && !rule.max->is_date &&
+    if (rule.min && rule.max && rule.min->kind != Bound::Kind::text &&
+        rule.max->kind != Bound::Kind::text && !rule.max->is_date &&
         rule.min->digits * BigInt::power_of_ten(rule.max->scale) >
             rule.max->digits * BigInt::power_of_ten(rule.min->scale)) {
       refuse(table["min"].node()->source(), "min is greater than max");
@@ -164,13 +165,31 @@ class RuleReader {
   const std::string& path_;
 };
 
+/// toml++ limits the nesting of values, but recurses once for each dot of a key.
+void check_key_depth(std::string_view text, const std::string& path) {
+  constexpr std::size_t most_parts = 256;
+  std::size_t line = 1, dots = 0;
+  for (const char c : text) {
+    line += c == '\n';
+    dots = c == '\n' || c == '=' || c == ',' ? 0 : dots + (c == '.');
+    if (dots < most_parts) continue;
+    refuse_rule(path, line, fmt::format("a name has more than {} dotted parts", most_parts));
+  }
+}
+
 }  // namespace
+
+void refuse_rule(const std::string& path, std::size_t line, std::string_view why) {
+  fail(ErrorKind::usage, "{}, line {}: {}", path, line, why);
+}
 
 Rules read_rules(const std::string& path, const Runtime& runtime) {
   const RuleReader reader(path);
+  const std::string text = read_text_file(path, "--rules", runtime);
+  check_key_depth(text, path);
   toml::table document;
   try {
-    document = toml::parse(read_text_file(path, "--rules", runtime));
+    document = toml::parse(text);
   } catch (const toml::parse_error& error) {
     reader.refuse(error.source(), error.description());
   }

@@ -53,6 +53,8 @@ struct Rules {
   std::vector<Rule> rules;
 };
 
+[[noreturn]] void refuse_rule(const std::string& path, std::size_t line, std::string_view why);
+
 /// Throws a usage error that gives the line.
 Rules read_rules(const std::string& path, const Runtime& runtime);
 
