@@ -126,10 +126,17 @@ class Builds:
     @once
     def cmake(self, prefix):
         options = {"env": self.activated(TOOLS), "cwd": self.source()}
-        run("cmake", "--preset", "release", self.cached()["CMAKE_ARGS"], **options)
-        run("cmake", "--build", "build/release", "-j", str(len(os.sched_getaffinity(0))), **options)
-        run("cmake", "--install", "build/release", "--prefix", prefix, **options)
-        shutil.rmtree(self.source() / "build/release")
+        run(
+            "cmake",
+            "--preset",
+            "release",
+            "-B",
+            "build/install",
+            self.cached()["CMAKE_ARGS"],
+            **options,
+        )
+        run("cmake", "--build", "build/install", "-j", str(len(os.sched_getaffinity(0))), **options)
+        run("cmake", "--install", "build/install", "--prefix", prefix, **options)
 
     @once
     def environment(self, prefix):

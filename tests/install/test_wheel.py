@@ -142,6 +142,8 @@ def test_the_command_finds_its_libraries_in_other_layouts(builds, installed, exa
         assert installed.run(command, "--version").stdout.startswith("finetooth ")
 
 
+# Only the client that waits for the worker has other versions.
+@pytest.mark.filterwarnings("ignore::distributed.versions.VersionMismatchWarning")
 def test_on_a_cluster_of_the_same_installation(installed, examples):
     variables = {"PATH": f"{installed.prefix}/bin:{os.defpath}", "PYTHONPATH": ""}
     with running_dask(examples, workers=1, variables=variables) as cluster:
