@@ -100,7 +100,9 @@ Credentials credentials_of(const std::string& profile, const ClientConfiguration
     return std::make_shared<ProfileChain>(configuration, profile);
   }
   if (depth == most_chained_roles) {
-    fail(ErrorKind::usage, "the source_profile of '{}' leads in a circle", printable(profile));
+    fail(ErrorKind::usage,
+         "the source_profile of '{}' leads in a circle, or through more than {} roles",
+         printable(profile), most_chained_roles);
   }
   Credentials source;
   if (const std::string parent = profile_value(profile, "source_profile");

@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -30,7 +32,10 @@ std::string read_bytes(const std::string& path, std::string_view flag, const Run
   if (!file) fail_to_read(path, flag);
   std::string bytes;
   std::array<char, 1 << 16> block;
-  while (bytes.size() <= largest_file) {
+  struct stat status{};
+  ::fstat(file.get(), &status);
+  // A pipe has no size until it is read.
+  while (std::max<std::size_t>(status.st_size, bytes.size()) <= largest_file) {
     runtime.throw_if_cancelled();
     if (pollfd input{file.get(), POLLIN, 0}; ::poll(&input, 1, cancel_check_ms) <= 0) continue;
     const ssize_t count = ::read(file.get(), block.data(), block.size());

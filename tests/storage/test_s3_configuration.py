@@ -101,6 +101,15 @@ def test_a_profile_that_assumes_a_role(filled, tmp_path):
     assert "could not assume the role" in refusal(filled, filled.url, env=env)
 
 
+def test_profiles_that_lead_in_a_circle(filled, tmp_path):
+    config = "".join(
+        f"[profile {name}]\nrole_arn = arn:aws:iam::123456789012:role/a\nsource_profile = {other}\n"
+        for name, other in (("work", "me"), ("me", "work"))
+    )
+    env = profile_variables(tmp_path, config, "")
+    assert "more than 8 roles" in refusal(filled, filled.url, env=env)
+
+
 def test_the_endpoint_for_s3_wins_over_the_general_one(filled):
     env = {
         "AWS_ENDPOINT_URL": "http://127.0.0.1:1",

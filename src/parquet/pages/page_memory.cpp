@@ -17,7 +17,8 @@ void PageMemory::end_chunk() {
 
 void PageMemory::admit(std::uint64_t size) {
   if (size > limits_.largest_page) {
-    if (size > stated_size_) {
+    // Arrow rounds up what it asks for.
+    if (size - Buffer::alignment >= stated_size_) {
       fail(ErrorKind::corrupt, "a page claims {} in a column chunk of {}; the limit is {}",
            byte_size(size), byte_size(stated_size_), byte_size(limits_.largest_page));
     }
