@@ -18,15 +18,19 @@ constexpr std::int64_t least_rows_per_row_group = 1024;
 class ParquetWriter final : public TableWriter {
  public:
   ParquetWriter(const Table& sample, Sink& sink, Mark mark) : schema_(arrow_schema_of(sample)) {
-    const auto properties =
-        parquet::WriterProperties::Builder()
-            .compression(parquet::Compression::SNAPPY)
-            ->enable_page_checksum()
-            ->max_row_group_length(std::max(least_rows_per_row_group,
-                                            cells_per_row_group / (schema_->num_fields() + 1)))
-            ->build();
-    auto opened = parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(),
-                                                   std::make_shared<SinkStream>(sink), properties);
+    parquet::WriterProperties::Builder properties;
+    properties.compression(parquet::Compression::SNAPPY)
+        ->enable_page_checksum()
+        ->max_row_group_length(
+            std::max(least_rows_per_row_group, cells_per_row_group / (schema_->num_fields() + 1)));
+    // Metrics seldom repeat, and one thread would hash them all to find that out.
+    properties.disable_dictionary();
+    for (const auto& field : schema_->fields()) {
+      if (field->type()->id() == arrow::Type::STRING) properties.enable_dictionary(field->name());
+    }
+    auto opened =
+        parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(),
+                                         std::make_shared<SinkStream>(sink), properties.build());
     check_arrow(opened.status());
     writer_ = std::move(*opened);
     if (mark == Mark::report) {

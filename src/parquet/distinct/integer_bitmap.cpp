@@ -7,6 +7,12 @@
 #include "parquet/values/vector_kernels.hpp"
 
 namespace finetooth {
+namespace {
+
+/// A larger bitmap does not stay in the second-level cache.
+constexpr std::uint64_t cached_bits = 8 << 19;
+
+}  // namespace
 
 void IntegerBitmap::reset(IntegerWindow window) {
   window_ = window;
@@ -17,6 +23,10 @@ void IntegerBitmap::reset(IntegerWindow window) {
 std::size_t IntegerBitmap::add(std::span<const std::uint64_t> values, std::uint64_t* outside) {
   std::uint64_t* const bits = words().data();
   const auto [first, size] = window_;
+  if (size > cached_bits) {
+    for (const std::uint64_t value : values)
+      __builtin_prefetch(bits + std::min(value - first, size) / 64);
+  }
   std::size_t outside_count = 0;
   for (const std::uint64_t value : values) {
     if (const std::uint64_t position = value - first; position < size) [[likely]] {

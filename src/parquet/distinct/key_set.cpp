@@ -8,7 +8,8 @@
 namespace finetooth {
 namespace {
 
-constexpr std::size_t block_size = 4096;
+/// Large blocks are read back faster, but each partition has one open.
+constexpr std::size_t small_block = 4 << 10, large_block = 16 << 10;
 constexpr std::size_t cache_line = 64;
 /// With its table, a partition of this size stays in the second-level cache.
 constexpr std::uint64_t ideal_partition_bytes = 192 << 10;
@@ -44,9 +45,11 @@ KeySet<Keys>::KeySet(DistinctResources& resources)
 
 template <class Keys>
 void KeySet<Keys>::reset(std::uint64_t expected_bytes) {
-  const int affordable_bits = std::bit_width(resources_.limits.thread_memory / 32 / block_size) - 1;
+  const std::uint64_t for_open_blocks = resources_.limits.thread_memory / 32;
+  const int affordable_bits = std::bit_width(for_open_blocks / small_block) - 1;
   partition_bits_ = std::min({std::bit_width(expected_bytes / ideal_partition_bytes),
                               affordable_bits, most_partition_bits});
+  block_size_ = large_block << partition_bits_ <= for_open_blocks ? large_block : small_block;
   partitions_.resize(std::size_t{1} << partition_bits_);
   for (Partition& partition : partitions_) partition.spilled.clear();
   forget_blocks();
@@ -99,7 +102,7 @@ void KeySet<Keys>::start_block(std::size_t partition, std::size_t record_size) {
     partitions_[partition].closed_bytes += blocks.back().size();
   }
   const std::size_t size =
-      record_size > block_size / 4 ? record_size : block_size - Keys::write_slack;
+      record_size > block_size_ / 4 ? record_size : block_size_ - Keys::write_slack;
   char* const start = arena_.allocate(size + Keys::write_slack);
   blocks.emplace_back(start, 0);
   largest_record_ = std::max(largest_record_, record_size);
@@ -135,7 +138,7 @@ void KeySet<Keys>::forget_blocks() {
 template <class Keys>
 void KeySet<Keys>::review() {
   // A set whose blocks are mostly still open has nothing worth spilling.
-  const std::uint64_t least_to_spill = 2 * (partitions_.size() * block_size + SlabPool::slab_size);
+  const std::uint64_t least_to_spill = 2 * (partitions_.size() * block_size_ + SlabPool::slab_size);
   const bool over_budget = arena_.size() >= least_to_spill && resources_.slabs.over_budget();
   if (!over_budget && arena_.size() < next_review_) return;
 
@@ -154,6 +157,7 @@ template <class Keys>
 void KeySet<Keys>::compact(Scratch& scratch) {
   KeySet old(resources_);
   old.partitions_ = partitions_;
+  old.partition_bits_ = partition_bits_;
   old.cursors_ = cursors_;
   old.largest_record_ = largest_record_;
   old.arena_.swap(arena_);
@@ -218,10 +222,10 @@ void KeySet<Keys>::for_each_piece(Sets sets, std::size_t partition, Where where,
   for (const KeySet* set : sets) {
     const std::vector<std::string_view>& blocks = set->partitions_[partition].blocks;
     for (std::size_t i = 0; i < blocks.size(); ++i) {
-      // Blocks lie far apart, and were written long ago.
-      for (std::size_t at = 0; i + 1 < blocks.size() && set->partition_bits_ > 0 && at < block_size;
-           at += cache_line) {
-        __builtin_prefetch(blocks[i + 1].data() + at);
+      if (i + 1 < blocks.size() && set->partition_bits_ > 0) {
+        // Blocks lie far apart, and were written long ago.
+        const std::string_view next = set->block(partition, i + 1).substr(0, large_block);
+        for (std::size_t at = 0; at < next.size(); at += cache_line) __builtin_prefetch(&next[at]);
       }
       const std::string_view records = set->block(partition, i);
       make_room_for(records.size());

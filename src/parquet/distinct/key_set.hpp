@@ -95,6 +95,7 @@ class KeySet {
   /// Hash bits that a parent set has used up.
   int skipped_bits_ = 0;
   int partition_bits_ = 0;
+  std::size_t block_size_ = 0;
   std::vector<Cursor> cursors_;
   std::vector<Partition> partitions_;
   SlabArena arena_;

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "parquet/distinct/deduplicator.hpp"
 #include "parquet/values/vector_kernels.hpp"
@@ -26,14 +25,13 @@ void remove_repeats(std::vector<std::uint64_t>& hashes) {
 /// Ertl's estimator (2017), which needs no bias tables. Its term for full registers is left out:
 /// that matters only near 2^64 values.
 std::uint64_t estimate_from(std::span<const std::uint8_t> registers) {
-  // Neighbours mostly have one rank; with a table each, they do not wait for one another.
-  constexpr std::size_t tables = 8;
-  std::array<std::array<std::uint32_t, tables>, 64> partial{};
-  for (std::size_t i = 0; i < register_count; ++i) ++partial[registers[i] % 64][i % tables];
-  std::array<double, 64> with_rank{};
-  std::ranges::transform(partial, with_rank.begin(), [](const auto& counts) {
-    return std::reduce(counts.begin(), counts.end());
-  });
+  std::array<double, rank_bits + 2> with_rank{};
+  std::size_t counted = 0;
+  for (std::size_t rank = 0; rank < with_rank.size() && counted < register_count; ++rank) {
+    const std::size_t count = count_equal_bytes(registers, rank);
+    with_rank[rank] = static_cast<double>(count);
+    counted += count;
+  }
   double sum = 0;
   for (int rank = rank_bits + 1; rank > 0; --rank) sum = (sum + with_rank[rank]) / 2;
 

@@ -104,6 +104,15 @@ IntegerTotals total_integers(std::span<const std::uint64_t> values, bool is_unsi
   return total_as(reinterpret_cast<const std::int64_t*>(values.data()), values.size(), repeats);
 }
 
+HWY_INLINE std::size_t count_equal_bytes(std::span<const std::uint8_t> bytes, std::uint8_t wanted) {
+  const Tag<std::uint8_t> lanes;
+  std::size_t found = 0;
+  for (std::size_t i = 0; i < bytes.size(); i += hn::Lanes(lanes)) {
+    found += hn::CountTrue(lanes, hn::LoadU(lanes, &bytes[i]) == hn::Set(lanes, wanted));
+  }
+  return found;
+}
+
 void count_widths(std::span<const std::uint64_t> values, bool is_unsigned, Repeats repeats,
                   int lowest, int highest, std::uint64_t* counts) {
   const std::size_t count = values.size();
@@ -128,12 +137,8 @@ void count_widths(std::span<const std::uint64_t> values, bool is_unsigned, Repea
   if (repeats == nullptr && 2 * static_cast<std::size_t>(highest - lowest) < hn::Lanes(bytes)) {
     done = count - count % hn::Lanes(bytes);
     for (int width = lowest; width <= highest; ++width) {
-      const auto wanted = hn::Set(bytes, static_cast<std::int8_t>(width));
-      std::size_t found = 0;
-      for (std::size_t i = 0; i < done; i += hn::Lanes(bytes)) {
-        found += hn::CountTrue(bytes, hn::Load(bytes, widths.data() + i) == wanted);
-      }
-      counts[width] += found;
+      counts[width] +=
+          count_equal_bytes({reinterpret_cast<std::uint8_t*>(widths.data()), done}, width);
     }
   }
   // Neighbours often have one width; with a table each, they do not wait for one another.
@@ -199,17 +204,25 @@ void hash_words(std::span<const std::uint64_t> words, std::uint64_t* hashes) {
 std::size_t list_set_bits(std::span<const std::uint64_t> words, std::uint64_t first,
                           std::uint64_t* out) {
   constexpr int group = 4;
+  const Tag<std::uint64_t> lanes;
   std::size_t count = 0;
   for (std::uint64_t word : words) {
     // Groups overshoot, which is cheaper than guessing wrong where each word's bits end.
     std::uint64_t* next = out + count;
     count += std::popcount(word);
-    do {
-#pragma GCC unroll group
-      for (int i = 0; i < group; ++i, word &= word - 1) {
-        *next++ = first + __builtin_ctzll(word | 1ULL << 63);
+    if (word == UINT64_MAX) {
+      // As with ids that count up.
+      for (std::size_t i = 0; i < 64; i += hn::Lanes(lanes)) {
+        hn::StoreU(hn::Iota(lanes, first + i), lanes, next + i);
       }
-    } while (word != 0);
+    } else {
+      do {
+#pragma GCC unroll group
+        for (int i = 0; i < group; ++i, word &= word - 1) {
+          *next++ = first + __builtin_ctzll(word | 1ULL << 63);
+        }
+      } while (word != 0);
+    }
     first += 64;
   }
   return count;
@@ -279,6 +292,11 @@ std::size_t list_set_bits(std::span<const std::uint64_t> words, std::uint64_t fi
 HWY_EXPORT(has_zero);
 bool has_zero(std::span<const std::uint32_t> numbers) {
   return HWY_DYNAMIC_DISPATCH(has_zero)(numbers);
+}
+
+HWY_EXPORT(count_equal_bytes);
+std::size_t count_equal_bytes(std::span<const std::uint8_t> bytes, std::uint8_t wanted) {
+  return HWY_DYNAMIC_DISPATCH(count_equal_bytes)(bytes, wanted);
 }
 
 HWY_EXPORT(keep_larger_bytes);

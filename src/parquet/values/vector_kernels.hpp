@@ -56,7 +56,8 @@ std::size_t list_set_bits(std::span<const std::uint64_t> words, std::uint64_t fi
 
 bool has_zero(std::span<const std::uint32_t> numbers);
 
-/// The size is a multiple of 64.
+/// For both, the size is a multiple of 64.
+std::size_t count_equal_bytes(std::span<const std::uint8_t> bytes, std::uint8_t wanted);
 void keep_larger_bytes(std::span<std::uint8_t> kept, const std::uint8_t* others);
 
 }  // namespace finetooth
