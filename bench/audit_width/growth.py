@@ -20,7 +20,7 @@ CASES: dict[str, tuple[int, Callable[[str, int], Shape]]] = {
     "row groups": (1000, lambda name, n: Shape(name, "", 2, 50 * n, row_group_rows=50)),
     "files": (1000, lambda name, n: Shape(name, "", n, 50)),
     "schemas": (200, lambda name, n: Shape(name, "", n, 50, tables.own_column)),
-    "levels": (20, lambda name, n: Shape(name, "", 2, 50_000, tables.nested(n), writer=DEEP)),
+    "levels": (20, lambda name, n: Shape(name, "", 2, 500_000, tables.nested(n), writer=DEEP)),
     "rows": (1_000_000, lambda name, n: Shape(name, "", 1, n, events.unique_strings)),
 }
 
