@@ -16,9 +16,9 @@ def generated(name: str, write: Callable[[Path], None]) -> Path:
     folder = DATA / name
     if not folder.exists():
         say(f"generating {name}")
-        DATA.mkdir(parents=True, exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         # An interrupted run must not leave half a data set under the final name.
-        partial = Path(tempfile.mkdtemp(prefix=f".{name}-", dir=DATA))
+        partial = Path(tempfile.mkdtemp(prefix=f".{folder.name}-", dir=folder.parent))
         try:
             write(partial)
             partial.rename(folder)

@@ -6,6 +6,8 @@ lines in five the same mfd message. One of them is evicted, and then a thread fa
 """
 
 import random
+import re
+import struct
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -191,6 +193,17 @@ def dump_records(count: int, seed: int = 1) -> Iterator[str]:
             share = share_of_time((written + server.random.random()) / count)
             yield line_of(record, int(share * SPAN_MICROSECONDS), pid)
             written += 1
+
+
+def binary_records(text: str) -> Iterator[bytes]:
+    """The records of a text dump as the kernel writes them, which `lctl dk FILE 1` keeps."""
+    for record in re.split(r"(?m)^(?=[0-9a-f]{8}:)", text)[1:]:
+        header, _, message = record.partition("()) ")
+        subsystem, mask, *numbers, file, line, function = header.split(":")
+        fields = [int(part) for number in (*numbers, line) for part in number.split(".")]
+        body = f"{file[1:]}\0{function}\0{message}".encode()
+        start = (48 + len(body), 0, int(subsystem, 16), int(mask, 16))
+        yield struct.pack("<IIIIHHIQIIII", *start, *fields) + body
 
 
 def write_dump(path: Path, count: int, seed: int = 1) -> None:

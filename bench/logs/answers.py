@@ -2,6 +2,7 @@
 
 import collections
 import glob
+import heapq
 import json
 import re
 from pathlib import Path
@@ -16,6 +17,14 @@ from bench.logs.inputs import INPUTS, Input
 MOST_CONTINUATION_LINES = 3
 
 
+def words_in(text: str) -> collections.Counter[str]:
+    return collections.Counter(re.findall(r"\w{3,}", text.lower()))
+
+
+def top_words(words: collections.Counter[str]) -> list[tuple[str, int]]:
+    return heapq.nsmallest(20, words.items(), key=lambda item: (-item[1], item[0]))
+
+
 def work_out(source: Input) -> dict[str, Any]:
     words: collections.Counter[str] = collections.Counter()
     groups: collections.Counter[str] = collections.Counter()
@@ -24,7 +33,7 @@ def work_out(source: Input) -> dict[str, Any]:
         with open(path) as file:
             while batch := file.readlines(1 << 22):
                 lines += len(batch)
-                words.update(re.findall(r"\w{3,}", "".join(batch).lower()))
+                words.update(words_in("".join(batch)))
                 if source.format == "json":
                     events = [json.loads(line) for line in batch]
                     groups.update(event["service"] for event in events)
@@ -33,7 +42,7 @@ def work_out(source: Input) -> dict[str, Any]:
                     pids = [line.split(":", 6)[5] for line in batch if line.startswith("0")]
                     groups.update(pids)
                     total += sum(map(int, pids))
-    top = sorted(words.most_common(200), key=lambda item: (-item[1], item[0]))[:20]
+    top = top_words(words)
     return {"lines": lines, "words": top, "distinct": len(words), "groups": groups, "total": total}
 
 

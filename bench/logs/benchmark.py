@@ -182,6 +182,12 @@ def within_a_memory_limit(scratch: Path) -> None:
     )
 
 
+def install_log_peers() -> dict[str, str]:
+    versions = install_peers(Path(__file__).with_name("requirements.txt"))
+    versions["ripgrep"] = subprocess.check_output(["rg", "--version"], text=True).split()[1]
+    return versions
+
+
 def main(arguments: Sequence[str]) -> None:
     parts = [*JOBS, "grep", "templates", "scaling", "memory"]
     parser = argparse.ArgumentParser(prog="./run bench logs", description=__doc__)
@@ -189,9 +195,7 @@ def main(arguments: Sequence[str]) -> None:
     parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=list(INPUTS))
     options = parser.parse_args(arguments)
 
-    versions = install_peers(Path(__file__).with_name("requirements.txt"))
-    versions["ripgrep"] = subprocess.check_output(["rg", "--version"], text=True).split()[1]
-    print_setting(versions)
+    print_setting(install_log_peers())
     for name in options.inputs:
         answers_for(name)
         INPUTS[name].path()

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import pytest
 from support.command import finetooth
 
+from examples.make_lustre_dump import binary_records
 from logs.runs import column, fields, parsed, rows
 
 RECORD = re.compile(
@@ -111,15 +112,6 @@ def test_fields_of_the_message(message, expected):
 def test_lctls_own_count_is_no_continuation():
     text = line("a\n more", "00020000") + "Debug log: 1 lines, 1 kept, 0 dropped, 0 bad.\n"
     assert [row["level"] for row in parsed(text)] == ["error", "error", None]
-
-
-def binary_records(text):
-    for record in re.split(r"(?m)^(?=[0-9a-f]{8}:)", text)[1:]:
-        found = RECORD.match(record)
-        subsystem, mask, cpu, context, _, *numbers, file, number, function, _ = found.groups()
-        body = f"{file}\0{function}\0{record[found.start(14) :]}".encode()
-        start = (48 + len(body), 0, int(subsystem, 16), int(mask, 16), int(cpu), int(context))
-        yield struct.pack("<IIIIHHIQIIII", *start, *map(int, numbers), int(number)) + body
 
 
 def test_a_binary_dump_reads_as_its_text(write, dump):

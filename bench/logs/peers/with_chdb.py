@@ -56,4 +56,5 @@ def parse(job: Job) -> Rows:
     return query(f"INSERT INTO FUNCTION file('{job.output}', Parquet) {rows}")
 
 
-run(words=words, count=count, parse=parse)
+if __name__ == "__main__":
+    run(words=words, count=count, parse=parse)

@@ -51,4 +51,5 @@ def parse(job: Job) -> Rows:
     return []
 
 
-run(words=words, count=count, parse=parse)
+if __name__ == "__main__":
+    run(words=words, count=count, parse=parse)

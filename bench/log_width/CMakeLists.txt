@@ -1,0 +1,3 @@
+add_executable(log_width_run_verb run_verb.cpp)
+target_link_libraries(log_width_run_verb PRIVATE finetooth_api)
+add_dependencies(everything log_width_run_verb)
