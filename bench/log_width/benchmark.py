@@ -19,7 +19,17 @@ from bench.logs.benchmark import install_log_peers, ratio
 from bench.measure import Timing, measure
 from bench.report import print_setting, print_table, say
 
-HEADER = ["MB", "Tiny", "Peer, tiny", "Large", "Peer, large", "Read", "Speed-up", "Growth", "Peak MB"]
+HEADER = [
+    "MB",
+    "Tiny",
+    "Peer, tiny",
+    "Large",
+    "Peer, large",
+    "Read",
+    "Speed-up",
+    "Growth",
+    "Peak MB",
+]
 
 
 class Race:

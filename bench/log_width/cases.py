@@ -67,7 +67,9 @@ def archive(name: str) -> Case:
     pipe = {f"{floor[0]} and ripgrep": ["sh", "-c", f"{' '.join(floor)} <'{IN}' | rg -c refused"]}
     arguments = ["count", "--grep", "refused", *JSON]
     check = checks.matched(checks.errors)
-    return Case(f"grep {name}", name, arguments, check, pipe, ["sh", "-c", f"{' '.join(floor)} <'{IN}'"])
+    return Case(
+        f"grep {name}", name, arguments, check, pipe, ["sh", "-c", f"{' '.join(floor)} <'{IN}'"]
+    )
 
 
 def output_format(ending: str, *left_out: str) -> Case:
@@ -97,7 +99,9 @@ SECTIONS = {
         count("json", "json", "service", service, "json"),
         count("logfmt", "logfmt", "service", service, "logfmt"),
         count("app", "app", "level", level, "app"),
-        count("--pattern", "plain", "status", checks.groups("status"), "pattern", "--pattern", PATTERN),
+        count(
+            "--pattern", "plain", "status", checks.groups("status"), "pattern", "--pattern", PATTERN
+        ),
         count("--extract", "app", "ms", checks.groups("ms"), "extract", "--extract", EXTRACT),
         parse("lustre", "lustre", lustre_rows),
         parse("syslog", "syslog", pid),
@@ -148,7 +152,9 @@ SECTIONS = {
         Case("templates", "app", ["templates", "--top", "0", *JSON], checks.templates),
         Case("summary", "app", ["summary", *JSON], checks.templates),
         Case("show --grep", "app", ["show", "--grep", " ERROR "], checks.shown, ripgrep(" ERROR ")),
-        Case("show --word", "CJK", ["show", "--word", "error"], checks.shown, ripgrep("-iw", "error")),
+        Case(
+            "show --word", "CJK", ["show", "--word", "error"], checks.shown, ripgrep("-iw", "error")
+        ),
         Case("show --where", "app", ["show", "--where", "level>=error"], checks.shown),
         Case(
             "show --sort time",

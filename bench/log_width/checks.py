@@ -65,12 +65,16 @@ def shown(size: str, printed: str, _output: Path) -> None:
 
 
 def in_order(size: str, printed: str, output: Path) -> None:
-    times = [line[:23] for line in (output.read_text() if output.exists() else printed).splitlines()]
+    times = [
+        line[:23] for line in (output.read_text() if output.exists() else printed).splitlines()
+    ]
     require(len(times) == SIZES[size] and times == sorted(times), "the lines in order of time")
 
 
 def templates(size: str, printed: str, _output: Path) -> None:
-    rows = [row for row in json.loads(printed) if row.get("section", "top_template") == "top_template"]
+    rows = [
+        row for row in json.loads(printed) if row.get("section", "top_template") == "top_template"
+    ]
     require(sum(row["count"] for row in rows[:1]) > 0, "the first template")
     if "section" in rows[0]:
         require(json.loads(printed)[0]["count"] == SIZES[size], "the lines of the summary")
@@ -97,7 +101,9 @@ def rows(by: str, *names: str) -> Check:
         table = table_in(output)
         right = inputs.lustre_pids(size) if by == "lustre" else inputs.groups(by, size)
         name = next(name for name in (*names, by, "number") if name in table.column_names)
-        found = {str(each["values"]): each["counts"] for each in table[name].value_counts().tolist()}
+        found = {
+            str(each["values"]): each["counts"] for each in table[name].value_counts().tolist()
+        }
         off = sum(abs(found.get(value, 0) - count) for value, count in right.items())
         require(off <= (MOST_CONTINUATION_LINES if by == "lustre" else 0), f"the column {name}")
 

@@ -43,7 +43,9 @@ def long_lines(count: int) -> str:
 
 def long_trace(count: int) -> str:
     """One record, with all the other lines as its stack trace."""
-    frames = (f"\tat org.shop.{e.service}.Handler.run({e.user}.java:{e.ms})\n" for e in events(count))
+    frames = (
+        f"\tat org.shop.{e.service}.Handler.run({e.user}.java:{e.ms})\n" for e in events(count)
+    )
     return styles.app(events(count)[0]) + "\n" + "".join(frames)
 
 

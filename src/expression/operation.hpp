@@ -52,7 +52,7 @@ Value concatenate(const Value& a, const Value& b, Arena& arena);
 /// As std::string_view::find, for a text with read_slack after it.
 inline std::size_t find_text(std::string_view text, std::string_view needle, std::size_t from = 0) {
   if (needle.size() < 2) return text.find(needle, from);
-  const std::size_t at = from + find_literal(text.substr(from), needle, false);
+  const std::size_t at = from + find_literal(text.substr(from), needle);
   return at < text.size() ? at : std::string_view::npos;
 }
 

@@ -1,7 +1,7 @@
 #include "expression/stage.hpp"
 
 #include "expression/machine.hpp"
-#include "text/regex.hpp"
+#include "text/prefilter.hpp"
 #include "text/words.hpp"
 
 namespace finetooth::expression {
@@ -25,6 +25,7 @@ class ProgramOperator final : public Operator {
         splitter_(settings.program.counts_words_from) {
     if (!settings.program.line_filter.empty()) {
       prefilter_ = Prefilter(Regex(settings.program.line_filter, "the line filter", true));
+      prefilter_.pass_all_beyond_ascii();
     }
   }
 

@@ -32,6 +32,7 @@ finetooth_layer(logs
     tally.cpp
     template_model.cpp
     templates.cpp
+    tidy.cpp
     time_parser.cpp
     time_steps.cpp
     value.cpp

@@ -14,11 +14,6 @@ namespace {
 using Test = Condition::Test;
 using Kind = Value::Kind;
 
-std::string trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
-}
-
 /// Looser than Value::typed: 007 and 1e3 count.
 Value as_number(std::string_view text) {
   if (const Value typed = Value::typed(text); typed.is_number()) return typed;
@@ -43,12 +38,12 @@ Condition Condition::from_text(std::string_view text) {
                                                         {">", Test::greater},
                                                         {"~", Test::matches}});
   TextCursor in(text);
-  const std::string field = trimmed(in.take(text.find_first_of("=!<>~")));
+  const std::string field(trimmed(in.take(text.find_first_of("=!<>~"))));
   for (const auto& [spelling, test] : operators) {
     if (field.empty() || !in.skip(spelling)) continue;
     // Spaces around the operator are not part of the value, but those in a regex may well be.
     const bool spaced = text[text.size() - in.rest().size() - spelling.size() - 1] == ' ';
-    return {field, test, spaced ? trimmed(in.rest()) : std::string(in.rest())};
+    return {field, test, std::string(spaced ? trimmed(in.rest()) : in.rest())};
   }
   fail(ErrorKind::usage,
        "--where '{}' needs a field, one of = != < <= > >= ~ !~ and a value; "

@@ -17,6 +17,10 @@ namespace {
 constexpr std::int64_t buckets_on_a_screen = 40;
 constexpr std::uint64_t most_timeline_rows = 10'000'000;
 
+/// Under this key `count` also gets the lines of all groups, so that it need sort only the top
+/// ones. It ranks first, as none has more lines or a smaller key.
+constexpr std::string_view all_groups = "";
+
 /// Emits each line's group as a key, for a sum to count.
 class Grouper final : public LineOperator {
  public:
@@ -53,6 +57,7 @@ class Grouper final : public LineOperator {
       }
       ends_.push_back(keys_.size());
     }
+    if (!settings_.by_time && !ends_.empty()) out().emit(all_groups, raw_bytes(ends_.size()));
     keys_.append(read_slack, '\0');
     views_.clear();
     std::size_t start = 0;
@@ -133,12 +138,16 @@ void count_by(LogJob& job, const std::vector<std::string>& by, LogResult& result
       counted_groups(job, {by}).then(rank_stage()).sort_by_key(false, Plan::Order::any),
       [&](std::string_view key, std::string_view) {
         const auto [count, group] = from_rank_key(key);
-        matched += count;
+        if (group == all_groups) {
+          matched = count;
+          return;
+        }
         if (const auto file = unseen_files.find(group); file != unseen_files.end()) {
           unseen_files.erase(file);
         }
         add_row(key);
-      });
+      },
+      room == no_limit ? no_limit : room + 1);
   for (const std::string& file : unseen_files) {
     std::string key;
     append_sortable(~std::uint64_t{0}, key);

@@ -6,17 +6,8 @@
 namespace finetooth {
 namespace {
 
-/// Escapes stay as they were written.
 std::optional<std::string_view> take_quoted(TextCursor& in) {
-  if (!in.skip(" \"")) return std::nullopt;
-  const char* start = in.rest().data();
-  while (true) {
-    const std::string_view part = in.take_until('"');
-    const char* end = in.rest().data();
-    if (!in.skip('"')) return std::nullopt;
-    const std::size_t backslashes = part.size() - (part.find_last_not_of('\\') + 1);
-    if (backslashes % 2 == 0) return std::string_view(start, end);
-  }
+  return in.skip(' ') ? in.quoted() : std::nullopt;
 }
 
 Value unless_hyphen(std::string_view text) { return text == "-" ? Value() : Value::if_any(text); }
@@ -26,8 +17,16 @@ class AccessParser final : public Parser {
   bool parse(std::string_view line) override {
     TextCursor in(line);
     client_ = in.take_until(' ');
-    if (client_.empty() || !in.skip(' ') || in.take_until(' ').empty() || !in.skip(' '))
-      return false;
+    if (client_.empty() || !in.skip(' ')) return false;
+    // Proxies list the real client first.
+    std::string_view item = client_;
+    for (; item.ends_with(','); in.skip(' ')) item = in.take_until(' ');
+    if (client_.ends_with(',')) client_.remove_suffix(1);
+    item = in.take_until(' ');
+    if (item.empty() || !in.skip(' ')) return false;
+    // With virtual hosts the line starts with the server, and the ident's place has the client.
+    if (item.size() > 1 && item.find_first_of(".:") != std::string_view::npos && in.skip("- "))
+      client_ = item;
     user_ = in.take_until('[');
     if (!user_.ends_with(' ') || !in.skip('[')) return false;
     user_.remove_suffix(1);

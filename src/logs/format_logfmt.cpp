@@ -4,51 +4,61 @@
 namespace finetooth {
 namespace {
 
-bool is_key_character(char c) {
-  return is_name_character(c) || c == '.' || c == '-' || c == '@' || c == '/' || c == '#';
-}
+constexpr auto key_characters = [] {
+  std::array<bool, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    const auto c = static_cast<char>(byte);
+    table[byte] = byte >= 128 || is_name_character(c) ||
+                  std::string_view(".-@/#").find(c) != std::string_view::npos;
+  }
+  return table;
+}();
 
 class LogfmtParser final : public KeyedParser {
-  bool read_entries(std::string_view line, std::vector<Entry>& entries) override {
+  bool read_pairs(std::string_view line, std::vector<Pair>& pairs) override {
     unescaped_.clear();
-    // All at once, because entries point into it.
-    unescaped_.room_for(line.size());
-    std::size_t pairs = 0;
+    std::size_t with_values = 0;
     TextCursor in(line);
     do {
-      const std::string_view name = in.take_while(is_key_character);
+      const std::string_view name =
+          in.take_while([](unsigned char byte) { return key_characters[byte]; });
       if (name.empty()) return false;
       if (!in.skip('=')) {
-        if (pairs == 0) return false;
-        entries.push_back({name, {Value::Kind::boolean, 1}});
+        if (with_values == 0) return false;
+        pairs.emplace_back(name, std::string_view(), false);
         continue;
       }
-      ++pairs;
-      if (!in.skip('"')) {
-        entries.push_back({name, Value::typed(in.take_while([](char c) { return !is_blank(c); }))});
-      } else if (const std::optional<std::string_view> text = take_rest_of_quoted(in)) {
-        entries.push_back({name, Value::of_text(*text)});
+      ++with_values;
+      if (in.peek() != '"') {
+        pairs.emplace_back(name, in.take_while([](char c) { return !is_blank(c); }), false);
+      } else if (const std::optional<std::string_view> text = in.quoted()) {
+        pairs.emplace_back(name, *text, true);
       } else {
         return false;
       }
     } while (in.skip_blanks() && !in.at_end());
     // A sentence with an equals sign in it is not logfmt.
-    return in.at_end() && 2 * pairs > entries.size();
+    return in.at_end() && 2 * with_values > pairs.size();
   }
 
-  std::optional<std::string_view> take_rest_of_quoted(TextCursor& in) {
-    const std::size_t start = unescaped_.size();
-    while (true) {
-      unescaped_.append(in.take_while([](char c) { return c != '"' && c != '\\'; }));
-      if (in.skip('"')) return unescaped_.view().substr(start);
-      if (!in.skip('\\')) return std::nullopt;
+  Value decode(const Pair& pair) override {
+    // A key alone is a flag.
+    if (pair.text.data() == nullptr) return {Value::Kind::boolean, 1};
+    return pair.is_quoted ? Value::of_text(unescaped(pair.text)) : Value::typed(pair.text);
+  }
+
+  std::string_view unescaped(std::string_view text) {
+    if (text.find('\\') == std::string_view::npos) return text;
+    ByteBuffer& out = unescaped_.emplace_back();
+    for (TextCursor in(text); out.append(in.take_until('\\')), in.skip('\\');) {
       const std::size_t known = std::string_view("\"\\nrt").find(in.peek());
-      unescaped_.append(known == std::string_view::npos ? '\\' : "\"\\\n\r\t"[known]);
+      out.append(known == std::string_view::npos ? '\\' : "\"\\\n\r\t"[known]);
       if (known != std::string_view::npos) in.take(1);
     }
+    return out.view();
   }
 
-  ByteBuffer unescaped_;
+  std::vector<ByteBuffer> unescaped_;
 };
 
 }  // namespace

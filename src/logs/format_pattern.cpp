@@ -13,6 +13,11 @@ class PatternParser final : public Parser {
     return groups_.search(line);
   }
 
+  /// The pattern may have been written for the line as it is.
+  bool parse_untidy(std::string_view line) override {
+    return Parser::parse_untidy(line) || parse(line);
+  }
+
   std::optional<Time> time(Calendar& calendar) override {
     return calendar.time_in(groups_.value(time_));
   }

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "logs/parser.hpp"
+#include "text/decode.hpp"
 
 namespace finetooth {
 namespace {
@@ -87,7 +88,7 @@ class SyslogParser final : public Parser {
     take_item(in);
     // Structured data stays in the message.
     if (in.rest() == "-" || in.rest().starts_with("- ")) take_item(in);
-    in.skip("\xEF\xBB\xBF");
+    in.skip(byte_order_mark);
     message_ = in.rest();
     return true;
   }

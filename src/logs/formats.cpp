@@ -20,6 +20,7 @@ class PlainParser final : public Parser {
     line_ = line;
     return true;
   }
+  bool parse_untidy(std::string_view line) override { return parse(line); }
   std::optional<Time> time(Calendar& /*calendar*/) override { return std::nullopt; }
   std::optional<Level> level() override { return std::nullopt; }
   std::string_view message() override { return line_; }
@@ -54,6 +55,7 @@ LogFormat detect_format(std::string_view head) {
   std::array<int, candidates> records{};
   int lines = 0;
   ByteBuffer line;
+  ByteBuffer scratch;
   for (std::size_t seen = 0; !head.empty() && seen < most_lines; ++seen) {
     const std::string_view to_newline = head.substr(0, head.find('\n'));
     const std::string_view bytes = to_newline.substr(0, to_newline.find('\r'));
@@ -63,14 +65,14 @@ LogFormat detect_format(std::string_view head) {
     std::size_t format = 0;
     for (; format < candidates; ++format) {
       if (!parsers[format]) parsers[format] = make_parser(static_cast<LogFormat>(format));
-      if (parsers[format]->parse(line.view())) break;
+      if (parsers[format]->parse_untidy(line.view())) break;
     }
     // The head may end within a line, which JSON cannot get past.
     if (format == candidates && head.empty() && bytes.starts_with("{\"")) {
       format = static_cast<std::size_t>(LogFormat::json);
     }
     if (format == candidates) {
-      lines += looks_like_a_stack_trace(bytes) ? 0 : 1;
+      lines += looks_like_a_stack_trace(tidied(line.view(), scratch)) ? 0 : 1;
       continue;
     }
     ++lines;
@@ -110,11 +112,12 @@ class LogFraming final : public PortableFraming {
 
   bool starts_record(int dialect, std::string_view line) const override {
     const auto format = static_cast<LogFormat>(dialect);
-    if (!continues_record(format, line)) return true;
+    ByteBuffer scratch;
+    if (format == LogFormat::plain || !continues_record(format, tidied(line, scratch))) return true;
     const std::scoped_lock lock(mutex_);
     std::unique_ptr<Parser>& parser = parsers_.at(dialect);
     if (!parser) parser = make_parser(format, settings_.pattern);
-    return parser->parse(line);
+    return parser->parse_untidy(line);
   }
 
  private:

@@ -84,7 +84,7 @@ class LeadUpFinder final : public LineOperator {
 
   /// Anywhere in the message: the other side calls it "remote", and the handle table "cookie".
   void offer_handles(std::string_view message, Time time) {
-    for (TextCursor in(message); in.take(find_literal(in.rest(), "0x", false)), in.skip("0x");) {
+    for (TextCursor in(message); in.take(find_literal(in.rest(), "0x")), in.skip("0x");) {
       if (const std::string_view hex = in.take_while(is_hex); hex.size() >= 8)
         offer(lock_link, hex, time);
     }
@@ -187,7 +187,7 @@ class Explainer {
   /// Leaves the parser at this line.
   LogSummary::Line line_at(Moment moment, std::string_view text) {
     padded_.assign(text);
-    parser_->parse(padded_.view());
+    parser_->parse_untidy(padded_.view());
     return {.time = moment.first,
             .place = job_.place_of(moment.second),
             .source = std::string(parser_->source()),

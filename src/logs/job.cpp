@@ -15,13 +15,14 @@ constexpr std::uint64_t sample_for_names = 256 << 10;
 
 Query query_of(const LogOptions& options) {
   if (options.year < 0 || options.year > 9999) fail(ErrorKind::usage, "--year must be 1 to 9999");
-  Query query{options.pattern, options.extract, options.timezone,    options.year,
-              options.words,   options.grep,    options.ignore_case, options.fixed_strings};
+  Query query{options.pattern,     options.extract,      portable_zone_name(options.timezone),
+              options.year,        options.words,        options.grep,
+              options.ignore_case, options.fixed_strings};
   for (const std::string& text : options.where)
     query.conditions.push_back(Condition::from_text(text));
   const auto add_bound = [&](const char* flag, const std::string& time, Condition::Test test) {
     if (time.empty()) return;
-    Calendar(options.timezone, options.year).time_typed_for(flag, time);
+    Calendar(query.timezone, options.year).time_typed_for(flag, time);
     query.conditions.push_back({"time", test, time});
   };
   add_bound("--since", options.since, Condition::Test::greater_or_equal);
@@ -76,7 +77,7 @@ Plan LogJob::text(const Reading& reading) {
 
   promptly_ = reading.promptly;
   FramingSettings framing = framing_;
-  framing.needs_fields = reading.needs_records || !names.empty();
+  framing.needs_fields = reads_fields_ = reading.needs_records || !names.empty();
   TextInput text{.options = {.encoding = options_.encoding,
                              .anonymous = options_.inputs.anonymous,
                              .promptly = reading.promptly,
@@ -192,6 +193,7 @@ std::uint64_t LogJob::lines_read() const {
 }
 
 std::vector<std::string> LogJob::formats_read() const {
+  if (!reads_fields_) return {};
   std::set<int> dialects;
   for (const SplitReport& report : engine_.split_reports()) dialects.insert(report.dialect);
   std::vector<std::string> names;

@@ -40,6 +40,7 @@ class LogJob {
 
   /// These tell of the latest pass over the text.
   std::uint64_t lines_read() const;
+  /// None if it needed no fields, and so never looked for them.
   std::vector<std::string> formats_read() const;
   LogPlace place_of(std::uint64_t position) const;
   std::uint32_t file_index_of(std::uint64_t position) const {
@@ -58,6 +59,7 @@ class LogJob {
   Listing listing_;
   std::vector<Split> splits_;
   bool promptly_ = false;
+  bool reads_fields_ = false;
 };
 
 /// For a worker, to make the stages of every verb again.

@@ -78,6 +78,7 @@ std::vector<LogField> LineCursor::extracted_fields() const {
 
 void LineCursor::start(const TextBlock& block) {
   block_ = block;
+  may_be_untidy_ = block.has_control || !block.ascii;
   parsers_ = &parsers_by_format_.at(block.dialect);
   if (!parsers_->current) {
     parsers_->current = make_parser(format(), pattern_);
@@ -112,11 +113,13 @@ inline bool LineCursor::passes_filters() {
     const Value value = field(bound);
     if (!test.holds(value, format() == LogFormat::lustre && value.integer != 0)) return false;
   }
-  return phrases_.empty() || has_words();
+  if (phrases_.empty() || has_words(line_)) return true;
+  // A colour code ends in a letter, which runs into the word that it colours.
+  return block_.has_control && has_words(tidy(line_, scratch_));
 }
 
-bool LineCursor::has_words() {
-  join_words(splitter_, line_, line_words_);
+bool LineCursor::has_words(std::string_view line) {
+  join_words(splitter_, line, line_words_);
   return std::ranges::all_of(phrases_, [&](const std::string& phrase) {
     return ::memmem(line_words_.data(), line_words_.size(), phrase.data(), phrase.size()) !=
            nullptr;
@@ -137,12 +140,12 @@ std::uint64_t LineCursor::lines_before() {
 }
 
 inline bool LineCursor::try_start_record(std::string_view line) {
-  if (parsers_->spare->parse(line)) {
+  if (may_be_untidy_ ? parsers_->spare->parse_untidy(line) : parsers_->spare->parse(line)) {
     std::swap(parsers_->current, parsers_->spare);
     has_record_ = true;
     return true;
   }
-  if (continues_record(format(), line)) return false;
+  if (continues_record(format(), tidy(line, scratch_))) return false;
   has_record_ = false;
   return true;
 }

@@ -8,6 +8,7 @@
 #include "logs/condition.hpp"
 #include "logs/formats.hpp"
 #include "logs/named_groups.hpp"
+#include "text/prefilter.hpp"
 #include "text/words.hpp"
 
 namespace finetooth {
@@ -46,7 +47,9 @@ class LineCursor {
     return record() != nullptr ? record()->time(calendar_) : std::nullopt;
   }
   std::optional<Level> level() { return record() != nullptr ? record()->level() : std::nullopt; }
-  std::string_view message() { return kind() == Kind::record ? record()->message() : line_; }
+  std::string_view message() {
+    return kind() == Kind::record ? record()->message() : tidy(line_, tidied_line_);
+  }
   Value field(std::size_t bound);
 
   void list_entries(std::vector<Parser::Entry>& entries);
@@ -76,8 +79,11 @@ class LineCursor {
     ConditionTest test;
   };
 
+  std::string_view tidy(std::string_view line, ByteBuffer& scratch) const {
+    return may_be_untidy_ ? tidied(line, scratch) : line;
+  }
   bool passes_filters();
-  bool has_words();
+  bool has_words(std::string_view line);
   Kind resolve();
   /// Takes the line as the record of those below it, unless it continues one itself.
   bool try_start_record(std::string_view line);
@@ -99,6 +105,10 @@ class LineCursor {
   std::vector<BoundCondition> conditions_;
 
   TextBlock block_;
+  bool may_be_untidy_ = false;
+  /// Only ever of line_, so that views of its message last as long as it does.
+  ByteBuffer tidied_line_;
+  ByteBuffer scratch_;
   Parsers* parsers_ = nullptr;
   std::vector<std::string_view> candidates_;
   std::size_t next_candidate_ = 0;

@@ -39,7 +39,7 @@ LustreMessage::LustreMessage(std::string_view text) : text_(text) {
       !text.starts_with("Completed RPC ")) {
     return;
   }
-  TextCursor in(text.substr(find_literal(text, "pname:cluuid", false)));
+  TextCursor in(text.substr(find_literal(text, "pname:cluuid")));
   const bool lists_job = in.take_until(' ').ends_with(":job");
   in.skip(' ');
   const std::string_view values = in.take_until(' ');
@@ -63,8 +63,7 @@ LustreMessage::LustreMessage(std::string_view text) : text_(text) {
 
 template <class Read>
 auto LustreMessage::first_at(std::string_view anchor, const Read& read) const {
-  for (std::size_t at = 0; (at += find_literal(text_.substr(at), anchor, false)) < text_.size();
-       ++at) {
+  for (std::size_t at = 0; (at += find_literal(text_.substr(at), anchor)) < text_.size(); ++at) {
     if (const auto answer = read(at); is_found(answer)) return answer;
   }
   return decltype(read(0))();

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "logs/tidy.hpp"
 #include "logs/time_parser.hpp"
 #include "logs/value.hpp"
 
@@ -24,6 +25,8 @@ class Parser {
   /// The calls below then tell of this line, which must last and have read_slack after it.
   /// After false they must not be made.
   virtual bool parse(std::string_view line) = 0;
+  /// The same, for a line that may have to be `tidied` first.
+  virtual bool parse_untidy(std::string_view line) { return parse(tidied(line, tidied_)); }
 
   virtual std::optional<Time> time(Calendar& calendar) = 0;
   virtual std::optional<Level> level() = 0;
@@ -43,6 +46,9 @@ class Parser {
   };
   /// For formats whose lines name their own fields: those other than time, level and message.
   virtual void list_entries(Calendar& /*calendar*/, std::vector<Entry>& /*entries*/) {}
+
+ private:
+  ByteBuffer tidied_;
 };
 
 std::unique_ptr<Parser> make_access_parser();

@@ -15,11 +15,21 @@ constexpr bool is_hex(char c) { return is_digit(c) || (c >= 'a' && c <= 'f'); }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool is_name_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
+constexpr std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
 /// Wraps around beyond 19 digits.
 constexpr std::uint64_t value_of_digits(std::string_view digits) {
   std::uint64_t number = 0;
   for (const char digit : digits) number = 10 * number + (digit - '0');
   return number;
+}
+
+/// Whether the character after this text is escaped by a backslash.
+constexpr bool is_escaped(std::string_view before) {
+  return (before.size() - (before.find_last_not_of('\\') + 1)) % 2 != 0;
 }
 
 /// Takes pieces off the front of a text. A call that finds nothing takes nothing.
@@ -53,6 +63,15 @@ class TextCursor {
   }
   bool skip_blanks() {
     return !take_while([](char c) { return is_blank(c); }).empty();
+  }
+
+  /// What stands between double quotes, with its escapes as they were written.
+  std::optional<std::string_view> quoted() {
+    if (!rest_.starts_with('"')) return std::nullopt;
+    for (std::size_t end = 0; (end = rest_.find('"', end + 1)) != std::string_view::npos;) {
+      if (!is_escaped(rest_.substr(0, end))) return take(end + 1).substr(1, end - 1);
+    }
+    return std::nullopt;
   }
 
   /// Of at least `least` digits. It takes no more than `most`.

@@ -58,7 +58,14 @@ bool take_date(TextCursor& in, WrittenTime& time) {
            set(time.day, digits.number(2, 2));
   }
   const char mark = in.peek();
-  if (first.empty() || first.size() > 4 || (mark != '-' && mark != '/' && mark != ' '))
+  // With dots, the day comes first everywhere, unless the year does.
+  if (mark == '.' && (first.size() == 2 || first.size() == 1)) {
+    time.day = value_of_digits(first);
+    return in.skip('.') && set(time.month, in.number(1, 2)) && in.skip('.') &&
+           set(time.year, in.number(4, 4));
+  }
+  if (first.empty() || first.size() > 4 ||
+      (mark != '.' && mark != '-' && mark != '/' && mark != ' '))
     return false;
   in.skip(mark);
   if (set(time.month, take_month(in))) {
@@ -89,12 +96,40 @@ bool take_time_of_day(TextCursor& in, WrittenTime& time) {
     time.of_day += take_fraction(ahead);
     in = ahead;
   }
-  if (TextCursor ahead = in;
-      hour <= 12 && (ahead.skip(" AM") || ahead.skip(" PM")) && !is_name_character(ahead.peek())) {
-    time.of_day += ((in.rest()[1] == 'P' ? 12 : 0) - (hour == 12 ? 12 : 0)) * one_hour;
-    in = ahead;
+  // Java and browsers put a narrow no-break space before these.
+  if (TextCursor ahead = in; hour <= 12 && (ahead.skip(' ') || ahead.skip("\u202F"))) {
+    const bool is_late = ahead.skip("PM") || ahead.skip("pm");
+    if ((is_late || ahead.skip("AM") || ahead.skip("am")) && !is_name_character(ahead.peek())) {
+      time.of_day += ((is_late ? 12 : 0) - (hour == 12 ? 12 : 0)) * one_hour;
+      in = ahead;
+    }
   }
   return hour < 24 && minute < 60 && second <= 60;
+}
+
+/// As PostgreSQL, Go and `date` write them. Those with several meanings, such as CST, IST and BST,
+/// are left to --timezone.
+std::optional<Time> take_zone_letters(TextCursor& in) {
+  static constexpr auto hours_ahead = std::to_array<std::pair<std::string_view, int>>({
+      {"WET", 0},   {"WEST", 1},  {"CET", 1},   {"CEST", 2},  {"EET", 2},   {"EEST", 3},
+      {"MSK", 3},   {"SAST", 2},  {"HKT", 8},   {"SGT", 8},   {"AWST", 8},  {"JST", 9},
+      {"KST", 9},   {"AEST", 10}, {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13}, {"EDT", -4},
+      {"EST", -5},  {"MDT", -6},  {"MST", -7},  {"PDT", -7},  {"PST", -8},  {"AKDT", -8},
+      {"AKST", -9}, {"HST", -10},
+  });
+  // Most lines go on with a level, which this dismisses: they end in T, but for MSK.
+  const std::string_view start = in.rest().substr(0, 5);
+  if (start.size() < 4 || start[0] != ' ' ||
+      (start[3] != 'T' && start[3] != 'K' && start.back() != 'T'))
+    return std::nullopt;
+  TextCursor ahead(in.rest().substr(1));
+  const auto* zone = std::ranges::find(hours_ahead, ahead.take_while(is_name_character),
+                                       &std::pair<std::string_view, int>::first);
+  if (zone == hours_ahead.end() ||
+      !(ahead.at_end() || is_blank(ahead.peek()) || ahead.peek() == ']' || ahead.peek() == ','))
+    return std::nullopt;
+  in = ahead;
+  return zone->second * one_hour;
 }
 
 std::optional<Time> take_zone(TextCursor& in) {
@@ -105,7 +140,7 @@ std::optional<Time> take_zone(TextCursor& in) {
   int hours = 0;
   int minutes = 0;
   if (sign != 0) {
-    if (!set(hours, ahead.number(2, 2)) || hours > 14) return std::nullopt;
+    if (!set(hours, ahead.number(named ? 1 : 2, 2)) || hours > 14) return std::nullopt;
     const bool colon = ahead.skip(':');
     // After a space, "-12" is more likely a part of the message.
     if (!set(minutes, ahead.number(2, 2)) && (colon || (spaced && !named))) return std::nullopt;
@@ -138,6 +173,9 @@ std::optional<WrittenTime> take_time(TextCursor& in) {
   }
   if (!take_time_of_day(ahead, time)) return std::nullopt;
   time.ahead_of_utc = take_zone(ahead);
+  // Go writes both.
+  if (const std::optional<Time> named = take_zone_letters(ahead); !time.ahead_of_utc)
+    time.ahead_of_utc = named;
   // ctime puts the year last.
   if (TextCursor last = ahead; time.year == 0 && last.skip(' ')) {
     const int year = last.number(4, 4).value_or(0);
@@ -159,6 +197,17 @@ std::optional<Time> time_of_epoch_number(const Value& number) {
   return number.kind == Value::Kind::real ? std::llround(size * scale) : number.integer * scale;
 }
 
+std::string portable_zone_name(const std::string& zone) try {
+  if (zone != "local") return zone;
+  // The standard library looks only at the system's setting.
+  const char* const variable = std::getenv("TZ");  // NOLINT(concurrency-mt-unsafe)
+  TextCursor name(variable != nullptr ? variable : "/");
+  name.skip(':');
+  return std::string(name.peek() == '/' ? chrono::current_zone()->name() : name.rest());
+} catch (const std::runtime_error&) {
+  fail(ErrorKind::usage, "this machine's time zone is not known; name one, such as Europe/Paris");
+}
+
 Calendar::Calendar(const std::string& zone, int year) : year_(year) {
   if (zone.empty()) return;
   TextCursor in(zone);
@@ -167,7 +216,7 @@ Calendar::Calendar(const std::string& zone, int year) : year_(year) {
     return;
   }
   try {
-    zone_ = zone == "local" ? chrono::current_zone() : chrono::locate_zone(zone);
+    zone_ = chrono::locate_zone(zone);
   } catch (const std::runtime_error&) {
     fail(ErrorKind::usage, "unknown --timezone {}; examples are Europe/Paris, +05:30 and local",
          zone);
@@ -209,7 +258,7 @@ Time Calendar::to_utc(Time local) {
 
 std::optional<Time> Calendar::time_in(const Value& value) {
   if (value.is_number()) return time_of_epoch_number(value);
-  TextCursor in(value.text);
+  TextCursor in(trimmed(value.text));
   if (const std::optional<WrittenTime> written = take_time(in)) {
     return in.at_end() ? resolve(*written) : std::nullopt;
   }

@@ -27,6 +27,9 @@ std::optional<WrittenTime> take_time(TextCursor& in);
 /// Seconds, or thousandths, millionths or billionths of them: whichever gives a likely date.
 std::optional<Time> time_of_epoch_number(const Value& number);
 
+/// Turns `local` into the name of the zone that this process is in, by TZ or else by the system.
+std::string portable_zone_name(const std::string& zone);
+
 /// Supplies what a written time lacks.
 class Calendar {
  public:

@@ -29,6 +29,8 @@ std::optional<Level> level_named(std::string_view name) {
       {"information", info}, {"inf", info},    {"wrn", warning},     {"dbg", debug},
       {"ftl", fatal},
   });
+  // Layouts pad levels to one width.
+  if (name.starts_with(' ') || name.ends_with(' ')) name = trimmed(name);
   const auto in_any_case = [](char written, char small) { return (written | 32) == small; };
   for (const auto& [spelling, level] : known) {
     if (std::ranges::equal(name, spelling, in_any_case)) return level;

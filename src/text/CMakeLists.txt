@@ -10,6 +10,7 @@ finetooth_layer(text
     block_reader.cpp
     byte_source.cpp
     decompress.cpp
+    prefilter.cpp
     regex.cpp
     text_files.cpp
     transcode.cpp

@@ -89,7 +89,7 @@ std::optional<ByteSurvey> BlockReader::next(ByteBuffer& text) {
   if (!text.view().ends_with('\n') && !text.view().ends_with('\r')) text.append('\n');
 
   ByteSurvey survey = survey_bytes(text.view());
-  if (survey.has_carriage_return) {
+  if (survey.has_control && text.view().find('\r') != std::string_view::npos) {
     end_lines_with_newline(text);
     survey = survey_bytes(text.view());
   }

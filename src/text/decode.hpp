@@ -9,6 +9,8 @@
 
 namespace finetooth {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// Enough of a file's start to tell whether it is compressed, or has a byte order mark.
 inline constexpr std::size_t signature_size = 10;
 

@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "text/text_files.hpp"
-
 namespace re2 {
 class RE2;
 }
@@ -37,27 +35,6 @@ class Regex {
 
  private:
   std::unique_ptr<re2::RE2> compiled_;
-};
-
-/// Finds the lines that could hold a match, at the speed of a search for fixed text.
-class Prefilter {
- public:
-  /// Lets every line through.
-  Prefilter() = default;
-  explicit Prefilter(const Regex& regex);
-  /// For lines that, in lower case, must hold this text.
-  explicit Prefilter(std::string lower_case_text) : needles_{std::move(lower_case_text)} {}
-
-  /// Whether every line that it finds is a match.
-  bool is_exact() const { return exact_; }
-  /// The length of its shortest needle: the longer, the fewer lines get through.
-  std::size_t strength() const;
-
-  void find_lines(const TextBlock& block, std::vector<std::string_view>& lines) const;
-
- private:
-  std::vector<std::string> needles_;
-  bool exact_ = false;
 };
 
 }  // namespace finetooth

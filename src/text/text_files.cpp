@@ -13,7 +13,6 @@
 namespace finetooth {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 /// A file's dialect is judged by this much of it.
 constexpr std::size_t head_size = 32 << 10;
 /// Each block gets a copy.
@@ -167,6 +166,7 @@ std::optional<TextBlock> SplitReader::next(BlockMemory& memory) {
   }
   return TextBlock{.text = text,
                    .ascii = survey->ascii,
+                   .has_control = survey->has_control,
                    .line_count = survey->newlines,
                    .lines_before = std::exchange(lines_read_, lines_read_ + survey->newlines),
                    .record_above = memory.record_above.view(),

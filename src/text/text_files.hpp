@@ -70,6 +70,8 @@ struct TextBlock {
   /// Valid UTF-8 in which each line ends in one LF, with read_slack after it.
   std::string_view text;
   bool ascii = false;
+  /// See ByteSurvey.
+  bool has_control = true;
   std::uint64_t line_count = 0;
   /// In the split.
   std::uint64_t lines_before = 0;

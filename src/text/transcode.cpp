@@ -1,3 +1,4 @@
+#include <simdutf.h>
 #include <unicode/ucnv.h>
 
 #include <array>
@@ -21,33 +22,50 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
 class Transcoder final : public ByteSource {
  public:
   Transcoder(std::unique_ptr<BufferedSource> source, const std::string& encoding)
-      : source_(std::move(source)), from_(open_converter(encoding)), to_(open_converter("UTF-8")) {}
+      : source_(std::move(source)), converter_(open_converter(encoding)) {}
 
   std::size_t read(std::span<char> into) override {
-    char* out = into.data();
-    while (out == into.data() && !ended_) {
-      const std::string_view in = source_->peek(1);
-      const char* next = in.empty() ? "" : in.data();
-      const char* const first = next;
-      UErrorCode status = U_ZERO_ERROR;
-      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, into.data() + into.size(), &next,
-                     first + in.size(), pivot_.data(), &pivot_read_, &pivot_written_,
-                     pivot_.data() + pivot_.size(), false, in.empty(), &status);
-      source_->skip(next - first);
-      if (status == U_BUFFER_OVERFLOW_ERROR) break;
-      if (U_FAILURE(status)) fail(ErrorKind::corrupt, "cannot decode: {}", u_errorName(status));
-      ended_ = in.empty();
-    }
-    return out - into.data();
+    while (unread_.empty() && !ended_) convert_more();
+    const std::size_t count = unread_.copy(into.data(), into.size());
+    unread_.remove_prefix(count);
+    return count;
   }
 
+  bool is_idle() override { return unread_.empty() && source_->is_idle(); }
+
  private:
+  /// ICU knows every encoding, but simdutf is several times faster from UTF-16 to UTF-8.
+  void convert_more() {
+    const std::string_view in = source_->peek(1);
+    const char* const first = in.empty() ? "" : in.data();
+    const char* next = first;
+    char16_t* end = units_.data() + units_held_;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(converter_.getAlias(), &end, units_.data() + units_.size(), &next,
+                   first + in.size(), nullptr, static_cast<UBool>(in.empty()), &status);
+    source_->skip(next - first);
+    if (U_FAILURE(status) && status != U_BUFFER_OVERFLOW_ERROR) {
+      fail(ErrorKind::corrupt, "cannot decode: {}", u_errorName(status));
+    }
+    ended_ = in.empty();
+
+    const std::size_t count = end - units_.data();
+    const std::size_t whole = ended_ ? count : simdutf::trim_partial_utf16(units_.data(), count);
+    unread_ = {text_.data(),
+               simdutf::convert_utf16_to_utf8_with_replacement(units_.data(), whole, text_.data())};
+    units_held_ = count - whole;
+    if (units_held_ > 0) units_.front() = units_[whole];
+  }
+
+  static constexpr std::size_t units_at_once = 16 << 10;
+
   std::unique_ptr<BufferedSource> source_;
-  icu::LocalUConverterPointer from_;
-  icu::LocalUConverterPointer to_;
-  std::array<UChar, 1024> pivot_{};
-  UChar* pivot_read_ = pivot_.data();
-  UChar* pivot_written_ = pivot_.data();
+  icu::LocalUConverterPointer converter_;
+  std::array<char16_t, units_at_once> units_;
+  /// The first half of a pair, whose second has yet to come.
+  std::size_t units_held_ = 0;
+  std::array<char, 3 * units_at_once> text_;
+  std::string_view unread_;
   bool ended_ = false;
 };
 

@@ -26,6 +26,10 @@ HWY_INLINE Flags is_within(Bytes bytes, char first, char last) {
   return hn::Lt(hn::Sub(bytes, all(first)), all(last - first + 1));
 }
 
+HWY_INLINE Flags is_control(Bytes bytes) {
+  return hn::AndNot(is(bytes, '\t'), hn::Lt(bytes, all(' ')));
+}
+
 /// Bit i is test's answer for place i, for 64 places. It is asked about a vector at a time.
 template <class Test>
 HWY_INLINE std::uint64_t bits_where(const Test& test) {
@@ -58,18 +62,20 @@ HWY_INLINE std::uint32_t* write_places(std::uint64_t bits, std::uint32_t base, s
 
 ByteSurvey survey(std::string_view text) {
   ByteSurvey found;
-  std::uint64_t returns = 0;
+  std::uint64_t controls = 0;
   std::uint64_t high = 0;
   const auto take = [&](const char* at, std::uint64_t inside) {
-    found.newlines +=
-        hwy::PopCount(inside & bits_where([&](std::size_t i) { return is(load(at + i), '\n'); }));
-    returns |= inside & bits_where([&](std::size_t i) { return is(load(at + i), '\r'); });
+    const std::uint64_t newlines =
+        bits_where([&](std::size_t i) { return is(load(at + i), '\n'); });
+    found.newlines += hwy::PopCount(inside & newlines);
+    controls |=
+        inside & ~newlines & bits_where([&](std::size_t i) { return is_control(load(at + i)); });
     high |= inside & bits_where([&](std::size_t i) { return hn::TestBit(load(at + i), all(128)); });
   };
   std::size_t done = 0;
   for (; done + 64 <= text.size(); done += 64) take(text.data() + done, first_bits(64));
   if (done < text.size()) take(text.data() + done, first_bits(text.size() - done));
-  found.has_carriage_return = returns != 0;
+  found.has_control = controls != 0;
   found.ascii = high == 0;
   return found;
 }
@@ -102,15 +108,15 @@ std::size_t ascii_words(std::string_view text, char* lowered, std::uint32_t* edg
   std::uint32_t* out = edges;
   std::uint64_t in_word = 0;
   for (std::size_t done = 0; done <= text.size(); done += 64) {
-    const std::uint64_t word =
-        first_bits(text.size() - done) & bits_where([&](std::size_t i) {
-          const Bytes bytes = load(text.data() + done + i);
-          const Bytes small = hn::Or(bytes, all(32));
-          const Flags letter = is_within(small, 'a', 'z');
-          hn::StoreU(hn::IfThenElse(letter, small, bytes), Tag(),
-                     reinterpret_cast<std::uint8_t*>(lowered + done + i));
-          return hn::Or(letter, hn::Or(is_within(bytes, '0', '9'), is(bytes, '_')));
-        });
+    const std::uint64_t word = first_bits(text.size() - done) & bits_where([&](std::size_t i) {
+                                 const Bytes bytes = load(text.data() + done + i);
+                                 const Bytes small = hn::Or(bytes, all(32));
+                                 const Flags letter = is_within(small, 'a', 'z');
+                                 hn::StoreU(hn::IfThenElse(letter, small, bytes), Tag(),
+                                            reinterpret_cast<std::uint8_t*>(lowered + done + i));
+                                 return hn::Or(hn::Or(letter, hn::TestBit(bytes, all(128))),
+                                               hn::Or(is_within(bytes, '0', '9'), is(bytes, '_')));
+                               });
     out = write_places(word ^ (word << 1 | in_word), done, out);
     in_word = word >> 63;
   }
@@ -133,43 +139,68 @@ std::size_t non_ascii(std::string_view text) {
 
 std::size_t unprintable(std::string_view text) {
   return first_where(text, [](Bytes bytes) {
-    return hn::Not(hn::Or(is_within(bytes, ' ', '~'), is(bytes, '\t')));
+    return hn::Or(is_control(bytes), hn::Or(is(bytes, '\x7F'), is(bytes, '\xC2')));
   });
 }
 
-bool starts_in_any_case(const char* text, std::string_view needle) {
-  for (const char wanted : needle) {
-    const char c = *text++;
-    if ((c >= 'A' && c <= 'Z' ? c + 32 : c) != wanted) return false;
+bool starts_loosely(const char* text, std::string_view needle, std::string_view loose_bits) {
+  for (std::size_t i = 0; i < needle.size(); ++i) {
+    if (((text[i] ^ needle[i]) & ~loose_bits[i]) != 0) return false;
   }
   return true;
 }
 
 /// Compares in full only where the needle's first, middle and last bytes are in place.
-std::size_t literal(std::string_view text, std::string_view needle, bool any_case) {
+std::size_t literal(std::string_view text, std::string_view needle, std::string_view loose_bits) {
   if (needle.size() > text.size()) return text.size();
   if (needle.empty()) return 0;
-  const std::size_t middle = needle.size() / 2;
   const std::size_t last = needle.size() - 1;
-  const char fold = any_case ? 32 : 0;
+  // The letters of one script share their leading byte, so the one after it tells more.
+  const auto telling = [&](std::size_t at) {
+    return at < last && (needle[at] & 0xC0) == 0xC0 ? at + 1 : at;
+  };
+  const std::array offsets = {telling(0), telling(needle.size() / 2)};
+  const auto loose_at = [&](std::size_t at) {
+    return all(loose_bits.empty() ? 0 : loose_bits[at]);
+  };
+  const Bytes loose_first = loose_at(offsets[0]);
+  const Bytes loose_middle = loose_at(offsets[1]);
+  const Bytes loose_last = loose_at(last);
+  const Bytes wanted_first = hn::Or(all(needle[offsets[0]]), loose_first);
+  const Bytes wanted_middle = hn::Or(all(needle[offsets[1]]), loose_middle);
+  const Bytes wanted_last = hn::Or(all(needle[last]), loose_last);
   const std::size_t places = text.size() - last;
   for (std::size_t done = 0; done < places; done += 64) {
     std::uint64_t bits = bits_where([&](std::size_t i) {
-      const auto has = [&](std::size_t offset) {
-        return is(hn::Or(load(text.data() + done + i + offset), all(fold)), needle[offset] | fold);
-      };
-      return hn::And(has(0), hn::And(has(middle), has(last)));
+      const char* const at = text.data() + done + i;
+      return hn::And(hn::Eq(hn::Or(load(at + offsets[0]), loose_first), wanted_first),
+                     hn::And(hn::Eq(hn::Or(load(at + offsets[1]), loose_middle), wanted_middle),
+                             hn::Eq(hn::Or(load(at + last), loose_last), wanted_last)));
     });
     for (; bits != 0; bits &= bits - 1) {
       const std::size_t at = done + std::countr_zero(bits);
       if (at >= places) break;
-      if (any_case ? starts_in_any_case(text.data() + at, needle)
-                   : std::memcmp(text.data() + at, needle.data(), needle.size()) == 0) {
+      if (loose_bits.empty() ? std::memcmp(text.data() + at, needle.data(), needle.size()) == 0
+                             : starts_loosely(text.data() + at, needle, loose_bits)) {
         return at;
       }
     }
   }
   return text.size();
+}
+
+QuoteSurvey quotes(std::string_view text, std::uint32_t* places) {
+  std::uint32_t* out = places;
+  std::uint64_t backslashes = 0;
+  for (std::size_t done = 0; done < text.size(); done += 64) {
+    const auto where = [&](char wanted) {
+      return first_bits(text.size() - done) &
+             bits_where([&](std::size_t i) { return is(load(text.data() + done + i), wanted); });
+    };
+    backslashes |= where('\\');
+    out = write_places(where('"'), done, out);
+  }
+  return {static_cast<std::size_t>(out - places), backslashes != 0};
 }
 
 void flip_case(std::string_view text, char first, char* flipped) {
@@ -229,6 +260,7 @@ HWY_EXPORT(ascii_words);
 HWY_EXPORT(non_ascii);
 HWY_EXPORT(unprintable);
 HWY_EXPORT(literal);
+HWY_EXPORT(quotes);
 HWY_EXPORT(flip_case);
 HWY_EXPORT(members);
 HWY_EXPORT(non_digits);
@@ -250,8 +282,17 @@ std::size_t find_unprintable(std::string_view text) {
   return HWY_DYNAMIC_DISPATCH(unprintable)(text);
 }
 
-std::size_t find_literal(std::string_view text, std::string_view needle, bool any_case) {
-  return HWY_DYNAMIC_DISPATCH(literal)(text, needle, any_case);
+std::size_t find_literal(std::string_view text, std::string_view needle) {
+  return find_literal(text, needle, {});
+}
+
+std::size_t find_literal(std::string_view text, std::string_view needle,
+                         std::string_view loose_bits) {
+  return HWY_DYNAMIC_DISPATCH(literal)(text, needle, loose_bits);
+}
+
+QuoteSurvey find_quotes(std::string_view text, std::uint32_t* places) {
+  return HWY_DYNAMIC_DISPATCH(quotes)(text, places);
 }
 
 void flip_ascii_case(std::string_view text, char first, char* flipped) {

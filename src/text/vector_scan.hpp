@@ -14,7 +14,8 @@ namespace finetooth {
 
 struct ByteSurvey {
   std::uint64_t newlines = 0;
-  bool has_carriage_return = false;
+  /// Bytes below the space, other than LF and the tab.
+  bool has_control = false;
   bool ascii = true;
 };
 
@@ -23,16 +24,26 @@ ByteSurvey survey_bytes(std::string_view text);
 /// Replaces `lines` with the lines of a text that ends in a newline, each without it.
 void split_lines(std::string_view text, std::vector<std::string_view>& lines);
 
-/// Writes the text in lower case to `lowered`, and the offsets at which runs of [0-9A-Za-z_] start
-/// and end to `edges`. Each needs read_slack more room than it gets. Returns the edge count.
+/// Writes the text in lower case to `lowered`, and the offsets at which runs of [0-9A-Za-z_] and
+/// bytes beyond ASCII start and end to `edges`. Each needs read_slack more room than it gets.
+/// Returns the edge count.
 std::size_t find_ascii_words(std::string_view text, char* lowered, std::uint32_t* edges);
 
 /// These return the text's size if there is no such place.
 std::size_t find_non_ascii(std::string_view text);
-/// Anything but a tab and the visible characters of ASCII.
+/// A control character other than the tab, or any from U+0080 to U+00BF, which has the others.
 std::size_t find_unprintable(std::string_view text);
-/// With `any_case` the needle is in lower case, and matches ASCII capitals too.
-std::size_t find_literal(std::string_view text, std::string_view needle, bool any_case);
+std::size_t find_literal(std::string_view text, std::string_view needle);
+/// `loose_bits` has a byte for each of the needle's, with the bits in which the text may differ.
+std::size_t find_literal(std::string_view text, std::string_view needle,
+                         std::string_view loose_bits);
+
+struct QuoteSurvey {
+  std::size_t count;
+  bool has_backslash;
+};
+/// Writes the offset of each double quote to `places`, which needs read_slack more room.
+QuoteSurvey find_quotes(std::string_view text, std::uint32_t* places);
 
 /// Writes the text with the 26 letters from `first`, 'A' or 'a', in their other case. `flipped`
 /// needs read_slack more room than it gets.

@@ -22,9 +22,6 @@ inline std::string_view cut_to(std::string_view text, std::size_t size) {
   return text.substr(0, size);
 }
 
-/// As Python's \w.
-bool is_word_character(char32_t character);
-
 class WordSplitter {
  public:
   /// The words have read_slack after them, and last until the call returns.
@@ -38,12 +35,17 @@ class WordSplitter {
   void split(std::string_view text, const Take& take);
 
  private:
-  void split_ascii(std::string_view text, const Take& take);
-  void split_unicode(std::string_view text, const Take& take);
+  /// The text in lower case, with a space for each character beyond ASCII that is in no word.
+  std::string_view simplified(std::string_view text);
+  /// Every byte beyond ASCII is taken as part of a word.
+  void split_simple(std::string_view text, bool is_ascii, const Take& take);
   char* room_for(std::size_t size, const Take& take);
   void flush(const Take& take);
 
   std::size_t min_length_;
+  /// For each character below U+10000 that has been met, what `simplified` makes of it.
+  std::vector<std::uint32_t> simple_forms_;
+  ByteBuffer simplified_;
   ByteBuffer lowered_;
   std::vector<std::uint32_t> edges_;
   std::vector<std::string_view> words_;

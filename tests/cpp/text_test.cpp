@@ -5,7 +5,7 @@
 #include "base/printable.hpp"
 #include "base/vector_target.hpp"
 #include "scratch_folder.hpp"
-#include "text/regex.hpp"
+#include "text/prefilter.hpp"
 #include "text/text_files.hpp"
 #include "text/words.hpp"
 
@@ -170,9 +170,11 @@ TEST(Words, AreTheRunsOfWordCharactersOnEveryTarget) {
 }
 
 TEST(Prefilter, NeverLosesALineThatMatchesOnAnyTarget) {
-  static constexpr std::array pieces = {"ab"sv, "AB"sv, "cd"sv, "k"sv, "K"sv, "É"sv, " "sv, "\n"sv};
-  static constexpr std::array patterns = {"abcd", "ab.*cd", "abk|cdk", "(ab|é)+k", "^cd ab$",
-                                          "x?",   "kk",     "É ",      "(?i)abab", "[ac][bd]k"};
+  static constexpr std::array pieces = {"ab"sv, "AB"sv, "cd"sv, "k"sv,  "K"sv, "É"sv,
+                                        " "sv,  "\n"sv, "шо"sv, "Шᲂ"sv, "ſ"sv};
+  static constexpr std::array patterns = {"abcd",     "ab.*cd",    "abk|cdk", "(ab|é)+k",
+                                          "^cd ab$",  "x?",        "kk",      "É ",
+                                          "(?i)abab", "[ac][bd]k", "шо.*шо",  "sab"};
   on_every_target([] {
     std::mt19937 random(3);
     for (int round = 0; round < 60; ++round) {

@@ -12,7 +12,7 @@ def lines(job: Job) -> str:
 
 
 def quoted(regex: str) -> str:
-    return f"$${regex}$$"
+    return f"$regex${regex}$regex$"
 
 
 def field(subject: str) -> str:
