@@ -83,7 +83,7 @@ class Race:
 
 
 def seconds(timing: Timing) -> str:
-    return f"{timing.seconds:.3f}"
+    return timing.time_text(digits=3)
 
 
 def main(arguments: Sequence[str]) -> None:

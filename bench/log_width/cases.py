@@ -12,6 +12,7 @@ from bench.peer_environment import PEER_PYTHON
 # These stand for the paths of the input and the output, also within an argument.
 IN, OUT = "<input>", "<output>"
 JSON = ["--format", "json"]
+PEERS = "bench.log_width.peers"
 Rivals = dict[str, Sequence[str]]
 
 
@@ -30,8 +31,7 @@ class Case:
 
 def engines(job: str, subject: str, *left_out: str) -> Rivals:
     return {
-        name: [str(PEER_PYTHON), "-m", f"bench.log_width.peers.with_{name.lower()}"]
-        + [job, subject, IN, OUT]
+        name: [str(PEER_PYTHON), "-m", f"{PEERS}.with_{name.lower()}", job, subject, IN, OUT]
         for name in ["Polars", "chDB", "DuckDB"]
         if name not in left_out
     }
@@ -150,7 +150,7 @@ SECTIONS = {
             engines("count", "minute"),
         ),
         Case("templates", "app", ["templates", "--top", "0", *JSON], checks.templates),
-        Case("summary", "app", ["summary", *JSON], checks.templates),
+        Case("summary", "app", ["summary", *JSON], checks.summary),
         Case("show --grep", "app", ["show", "--grep", " ERROR "], checks.shown, ripgrep(" ERROR ")),
         Case(
             "show --word", "CJK", ["show", "--word", "error"], checks.shown, ripgrep("-iw", "error")

@@ -30,9 +30,9 @@ def groups(by: str) -> Check:
         if by == "path":
             right = dict(sorted(right.items(), key=lambda item: (-item[1], item[0]))[:20])
         # Peers leave levels in capitals, and minutes as they were written.
-        found = {str(value).lower().replace(" ", "t")[:30]: n for value, n in pairs_in(printed)}
+        found = {str(value).lower(): count for value, count in pairs_in(printed)}
         if by == "minute":
-            found = {time[:16].upper(): count for time, count in found.items()}
+            found = {f"{time[:10]}T{time[11:16]}": count for time, count in found.items()}
         require(found == right, f"the lines by {by}")
 
     return check
@@ -72,14 +72,13 @@ def in_order(size: str, printed: str, output: Path) -> None:
 
 
 def templates(size: str, printed: str, _output: Path) -> None:
-    rows = [
-        row for row in json.loads(printed) if row.get("section", "top_template") == "top_template"
-    ]
-    require(sum(row["count"] for row in rows[:1]) > 0, "the first template")
-    if "section" in rows[0]:
-        require(json.loads(printed)[0]["count"] == SIZES[size], "the lines of the summary")
-    else:
-        require(sum(row["count"] for row in rows) == SIZES[size], "the lines of all templates")
+    lines = sum(row["count"] for row in json.loads(printed))
+    require(lines == SIZES[size], "the lines of all templates")
+
+
+def summary(size: str, printed: str, _output: Path) -> None:
+    levels = {row["name"]: row["count"] for row in json.loads(printed) if row["section"] == "level"}
+    require(levels == inputs.groups("level", size), "the levels of the summary")
 
 
 def table_in(output: Path) -> pyarrow.Table:

@@ -110,7 +110,6 @@ GROUPS: dict[str, Callable[[Event], object]] = {
     "path": lambda event: event.path,
     "ms": lambda event: event.ms,
     "pid": lambda event: event.pid,
-    "kind": lambda event: event.kind,
     "minute": lambda event: event.stamp()[:16],
 }
 

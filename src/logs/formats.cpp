@@ -110,10 +110,14 @@ class LogFraming final : public PortableFraming {
     return static_cast<int>(settings_.format ? *settings_.format : detect_format(lines));
   }
 
+  bool joins_lines(int dialect) const override {
+    return dialect != static_cast<int>(LogFormat::plain);
+  }
+
   bool starts_record(int dialect, std::string_view line) const override {
     const auto format = static_cast<LogFormat>(dialect);
     ByteBuffer scratch;
-    if (format == LogFormat::plain || !continues_record(format, tidied(line, scratch))) return true;
+    if (!continues_record(format, tidied(line, scratch))) return true;
     const std::scoped_lock lock(mutex_);
     std::unique_ptr<Parser>& parser = parsers_.at(dialect);
     if (!parser) parser = make_parser(format, settings_.pattern);

@@ -45,6 +45,14 @@ std::string_view skip_reason(std::string_view name) {
   return name.ends_with(".html") || name.ends_with(".parquet") ? "page or table" : "";
 }
 
+/// A line's position has 24 bits for its split.
+void check_split_count(const std::vector<FileEntry>& files, std::uint64_t split_size) {
+  std::uint64_t most = 0;
+  for (const FileEntry& file : files) most += file.size / split_size + 1;
+  if (most >= 1 << 24)
+    fail(ErrorKind::usage, "more than 16 million splits: raise --split-size, or give fewer files");
+}
+
 void check_lustre_bits(const Query& query) {
   for (const auto& [field, test, value] : query.conditions) {
     const std::vector<std::string> names = lustre_bit_names(field);
@@ -85,11 +93,9 @@ Plan LogJob::text(const Reading& reading) {
                  .framing = log_framing(framing),
                  .files = files_};
   text.options.block_size = std::min(text.options.block_size, options_.split_size);
+  check_split_count(listing_.files, options_.split_size);
   text.splits =
       files_->split(listing_.files, options_.split_size, text.options, text.framing.get());
-  if (text.splits.size() >= 1 << 24) {
-    fail(ErrorKind::usage, "more than 16 million splits: raise --split-size, or give fewer files");
-  }
   splits_ = text.splits;
 
   if (reading.numbers_in_order ? !engine_.is_local()

@@ -115,7 +115,7 @@ inline bool LineCursor::passes_filters() {
   }
   if (phrases_.empty() || has_words(line_)) return true;
   // A colour code ends in a letter, which runs into the word that it colours.
-  return block_.has_control && has_words(tidy(line_, scratch_));
+  return block_.has_control && has_words(tidied(line_, scratch_));
 }
 
 bool LineCursor::has_words(std::string_view line) {
@@ -139,34 +139,32 @@ std::uint64_t LineCursor::lines_before() {
   return lines_counted_;
 }
 
-inline bool LineCursor::try_start_record(std::string_view line) {
-  if (may_be_untidy_ ? parsers_->spare->parse_untidy(line) : parsers_->spare->parse(line)) {
+inline bool LineCursor::try_start_record(std::string_view line, bool may_be_untidy) {
+  if (may_be_untidy ? parsers_->spare->parse_untidy(line) : parsers_->spare->parse(line)) {
     std::swap(parsers_->current, parsers_->spare);
     has_record_ = true;
     return true;
   }
-  if (continues_record(format(), tidy(line, scratch_))) return false;
+  if (continues_record(format(), may_be_untidy ? tidied(line, scratch_) : line)) return false;
   has_record_ = false;
   return true;
 }
 
 LineCursor::Kind LineCursor::resolve() {
   const char* const resolved = std::exchange(resolved_to_, line_.data() + line_.size() + 1);
-  if (try_start_record(line_)) return *(kind_ = has_record_ ? Kind::record : Kind::unparsed);
+  if (try_start_record(line_, may_be_untidy_))
+    return *(kind_ = has_record_ ? Kind::record : Kind::unparsed);
 
   // Looks upwards for its record, though no further than the last line whose record is known.
   const bool known_above = resolved != nullptr && resolved <= line_.data();
   bool found = false;
   for (std::string_view above(known_above ? resolved : block_.text.data(), line_.data());
        !found && !above.empty();) {
-    above.remove_suffix(1);
-    const std::string_view line = above.substr(above.rfind('\n') + 1);
-    above.remove_suffix(line.size());
-    found = try_start_record(line);
+    found = try_start_record(take_last_line(above), may_be_untidy_);
   }
   if (!found && !known_above) {
     has_record_ = false;
-    if (!block_.record_above.empty()) try_start_record(block_.record_above);
+    if (!block_.record_above.empty()) try_start_record(block_.record_above, true);
   }
   return *(kind_ = has_record_ ? Kind::continuation : Kind::unparsed);
 }

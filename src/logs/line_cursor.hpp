@@ -48,7 +48,8 @@ class LineCursor {
   }
   std::optional<Level> level() { return record() != nullptr ? record()->level() : std::nullopt; }
   std::string_view message() {
-    return kind() == Kind::record ? record()->message() : tidy(line_, tidied_line_);
+    if (kind() == Kind::record) return record()->message();
+    return may_be_untidy_ ? tidied(line_, tidied_line_) : line_;
   }
   Value field(std::size_t bound);
 
@@ -79,14 +80,11 @@ class LineCursor {
     ConditionTest test;
   };
 
-  std::string_view tidy(std::string_view line, ByteBuffer& scratch) const {
-    return may_be_untidy_ ? tidied(line, scratch) : line;
-  }
   bool passes_filters();
   bool has_words(std::string_view line);
   Kind resolve();
   /// Takes the line as the record of those below it, unless it continues one itself.
-  bool try_start_record(std::string_view line);
+  bool try_start_record(std::string_view line, bool may_be_untidy);
   Value own_field(std::size_t bound);
   Value extracted_field(const Binding& binding);
 

@@ -9,8 +9,32 @@ namespace {
 constexpr std::string_view kept_row = "row";
 constexpr std::string_view row_count_key = "count";
 
+/// Cheaper than append_value, as it need not sort: the kind, then a number or a size and text.
+void append_to_row(const Value& value, ByteBuffer& row) {
+  row.append_raw(value.kind);
+  if (value.kind == Value::Kind::text) {
+    row.append_raw(static_cast<std::uint32_t>(value.text.size()));
+    row.append(value.text);
+  } else if (value.kind == Value::Kind::real) {
+    row.append_raw(value.real);
+  } else if (value.kind != Value::Kind::missing) {
+    row.append_raw(value.integer);
+  }
+}
+
 void take_cells(std::string_view row, std::span<Cell> cells) {
-  for (Cell& cell : cells) take_cell(row, cell);
+  for (Cell& cell : cells) {
+    Value value{take_raw<Value::Kind>(row)};
+    if (value.kind == Value::Kind::text) {
+      const auto size = take_raw<std::uint32_t>(row);
+      value.text = std::exchange(row, row.substr(size)).substr(0, size);
+    } else if (value.kind == Value::Kind::real) {
+      value.real = take_raw<double>(row);
+    } else if (value.kind != Value::Kind::missing) {
+      value.integer = take_raw<std::int64_t>(row);
+    }
+    set_cell(value, cell);
+  }
 }
 
 }  // namespace
@@ -44,7 +68,7 @@ void RowEncoder::add(std::span<const Value> row) {
   ++row_count_;
   if (needs_rows_) {
     row_starts_.push_back(rows_.size());
-    for (const Value& value : row) append_value(value, rows_);
+    for (const Value& value : row) append_to_row(value, rows_);
   }
   if (!pages_) return;
   for (std::size_t i = 0; i < row.size(); ++i) {
@@ -73,8 +97,7 @@ void RowEncoder::flush(const std::function<void(std::string_view, std::string_vi
   if (row_count_ == 0) return;
   row_starts_.push_back(rows_.size());
   const auto row_at = [&](std::size_t row) {
-    return std::string_view(rows_).substr(row_starts_[row],
-                                          row_starts_[row + 1] - row_starts_[row]);
+    return rows_.view().substr(row_starts_[row], row_starts_[row + 1] - row_starts_[row]);
   };
   const std::string_view pages = pages_ ? pages_->finish() : std::string_view();
   for (std::size_t i = 0; i < text_encoders_.size(); ++i) {

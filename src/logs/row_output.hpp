@@ -62,7 +62,7 @@ class RowEncoder {
   /// For each format but Parquet.
   std::vector<std::unique_ptr<TableWriter>> text_encoders_;
   bool needs_rows_;
-  std::string rows_;
+  ByteBuffer rows_;
   std::vector<std::size_t> row_starts_;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/byte_buffer.hpp"
 #include "finetooth/codec.hpp"
 #include "logs/text_cursor.hpp"
 #include "table/cell_text.hpp"
@@ -68,12 +69,32 @@ std::string_view Value::spelled(std::string& scratch) const {
   return scratch = text_of(to_cell(*this));
 }
 
+void set_cell(const Value& value, Cell& cell) {
+  switch (value.kind) {
+    case Kind::missing:
+      cell = {};
+      break;
+    case Kind::boolean:
+      cell = value.integer != 0;
+      break;
+    case Kind::integer:
+      cell = value.integer;
+      break;
+    case Kind::real:
+      cell = value.real;
+      break;
+    case Kind::time:
+      cell = to_timestamp(value.integer);
+      break;
+    case Kind::text:
+      auto* const text = std::get_if<std::string>(&cell);
+      (text != nullptr ? *text : cell.emplace<std::string>()).assign(value.text);
+  }
+}
+
 Cell to_cell(const Value& value) {
-  std::string bytes;
-  append_value(value, bytes);
-  std::string_view rest = bytes;
   Cell cell;
-  take_cell(rest, cell);
+  set_cell(value, cell);
   return cell;
 }
 
@@ -89,27 +110,17 @@ void append_value(const Value& value, std::string& bytes) {
 }
 
 void take_cell(std::string_view& bytes, Cell& cell) {
-  const auto kind = static_cast<Kind>(bytes.front());
-  bytes.remove_prefix(1);
-  switch (kind) {
-    case Kind::missing:
-      cell = {};
-      break;
-    case Kind::boolean:
-      cell = Codec<std::int64_t>::read(bytes) != 0;
-      break;
-    case Kind::integer:
-      cell = Codec<std::int64_t>::read(bytes);
-      break;
-    case Kind::real:
-      cell = Codec<double>::read(bytes);
-      break;
-    case Kind::time:
-      cell = to_timestamp(Codec<Time>::read(bytes));
-      break;
-    case Kind::text:
-      cell = Codec<std::string>::read(bytes);
+  Value value{take_raw<Kind>(bytes)};
+  if (value.kind == Kind::text) {
+    cell = Codec<std::string>::read(bytes);
+    return;
   }
+  if (value.kind == Kind::real) {
+    value.real = Codec<double>::read(bytes);
+  } else if (value.kind != Kind::missing) {
+    value.integer = Codec<std::int64_t>::read(bytes);
+  }
+  set_cell(value, cell);
 }
 
 }  // namespace finetooth

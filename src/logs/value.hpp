@@ -67,6 +67,8 @@ inline bool fits_double(std::int64_t integer) {
   return integer >= -(1LL << 53) && integer <= 1LL << 53;
 }
 
+/// Text goes into the memory that the cell has, if it holds text.
+void set_cell(const Value& value, Cell& cell);
 Cell to_cell(const Value& value);
 
 /// Appends bytes that sort as the values do, missing ones first.

@@ -13,9 +13,14 @@ bool spreadsheet_would_run(std::string_view text) {
 
 bool needs_quotes(std::string_view text) {
   // Spreadsheets in many countries split at semicolons, which would start a new, unguarded cell.
-  return text.empty() || std::ranges::any_of(text, [](char c) {
-           return c == ',' || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
-         });
+  std::uint8_t found = text.empty() ? 1 : 0;
+  // With no early exit and no branch, the compiler makes vector code of it.
+  for (const char c : text) {
+    found |= static_cast<std::uint8_t>(c == ',') | static_cast<std::uint8_t>(c == '"') |
+             static_cast<std::uint8_t>(c == '\n') | static_cast<std::uint8_t>(c == '\r') |
+             static_cast<std::uint8_t>(c == ';') | static_cast<std::uint8_t>(c == '\t');
+  }
+  return found != 0;
 }
 
 void append_field(const Cell& cell, std::string& out) {
@@ -28,7 +33,12 @@ void append_field(const Cell& cell, std::string& out) {
   const std::string text = out.substr(start);
   out.resize(start);
   out += '"';
-  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  std::string_view rest = text;
+  for (std::size_t quote = 0; (quote = rest.find('"')) != std::string_view::npos;
+       rest.remove_prefix(quote + 1)) {
+    out.append(rest.substr(0, quote + 1)) += '"';
+  }
+  out += rest;
   out += '"';
 }
 

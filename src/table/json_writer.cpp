@@ -19,7 +19,10 @@ bool is_json_string(const Cell& cell) {
 bool needs_escape(unsigned char c) { return c < 0x20 || c == '"' || c == '\\' || c == 0x7F; }
 
 void escape_from(std::size_t start, std::string& out) {
-  if (std::ranges::none_of(std::string_view(out).substr(start), needs_escape)) return;
+  // With no early exit, the compiler makes vector code of it.
+  std::uint8_t found = 0;
+  for (const char c : std::string_view(out).substr(start)) found |= needs_escape(c) ? 1 : 0;
+  if (found == 0) return;
   const std::string text = out.substr(start);
   out.resize(start);
   for (const char c : text) {

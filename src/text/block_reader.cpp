@@ -49,7 +49,11 @@ void replace_bad_bytes(ByteBuffer& text) {
 
 void BlockReader::read_more(ByteBuffer& text, std::size_t count) {
   const std::size_t wanted = text.size() + count;
-  text.room_for(count);
+  // A long line gets its room in few steps, as each copies it. Room that stays empty costs nothing.
+  const bool is_long_line = text.size() > 2 * count && wanted >= text.capacity();
+  text.room_for(is_long_line
+                    ? std::min(15 * text.size(), settings_.longest_line - text.size()) + count
+                    : count);
   try {
     do {
       char* into = text.data() + text.size();

@@ -14,6 +14,14 @@ namespace finetooth {
 /// Thrown by a reader that does not know where in its file it started.
 struct LineTooLong : std::exception {};
 
+/// Takes the last line off a text that ends in a newline, and gives it without that.
+inline std::string_view take_last_line(std::string_view& text) {
+  const char* const end = text.data() + text.size() - 1;
+  const auto* above = static_cast<const char*>(::memrchr(text.data(), '\n', text.size() - 1));
+  text = {text.data(), above == nullptr ? text.data() : above + 1};
+  return {text.data() + text.size(), end};
+}
+
 class BlockReader {
  public:
   struct Settings {

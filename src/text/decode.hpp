@@ -16,8 +16,14 @@ inline constexpr std::size_t signature_size = 10;
 
 bool is_compressed(std::string_view start);
 
+/// What the decoder of one file may use. Only xz in several blocks can use more than one thread.
+struct DecoderShare {
+  std::size_t threads = 1;
+  std::uint64_t memory = 0;
+};
 /// For a source whose start is_compressed. Reads every member.
-std::unique_ptr<ByteSource> decompress(std::unique_ptr<BufferedSource> source);
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<BufferedSource> source,
+                                       DecoderShare share = {});
 
 /// The encoding to convert from, or empty for UTF-8. A byte order mark overrules `asked`.
 /// Throws a usage error for an unknown name.

@@ -3,6 +3,7 @@
 #include <lz4frame.h>
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <array>
 
@@ -13,6 +14,14 @@ namespace finetooth {
 namespace {
 
 using namespace std::string_view_literals;
+
+/// The most that `zstd --long` makes, and more than xz does.
+constexpr int largest_window_bits = 31;
+
+[[noreturn]] void refuse_window() {
+  fail(ErrorKind::too_large, "the archive needs a window of more than {} GiB",
+       1 << (largest_window_bits - 30));
+}
 
 /// What one call of a library did.
 struct Step {
@@ -79,13 +88,19 @@ class Bzip2 final : public Member {
 
 class Xz final : public Member {
  public:
-  Xz() {
-    if (lzma_stream_decoder(&stream_, UINT64_MAX, 0) != LZMA_OK) throw std::bad_alloc();
+  explicit Xz(DecoderShare share) {
+    lzma_mt options{};
+    options.threads = share.threads;
+    options.memlimit_threading = share.threads > 1 ? share.memory : 0;
+    // The decoder's own state is far less than the margin.
+    options.memlimit_stop = (std::uint64_t{1} << largest_window_bits) + (1 << 20);
+    if (lzma_stream_decoder_mt(&stream_, &options) != LZMA_OK) throw std::bad_alloc();
   }
   ~Xz() override { lzma_end(&stream_); }
   Step decode(std::string_view in, std::span<char> out) override {
     return step_of(stream_, in, out, [&] {
-      const lzma_ret status = lzma_code(&stream_, LZMA_RUN);
+      const lzma_ret status = lzma_code(&stream_, in.empty() ? LZMA_FINISH : LZMA_RUN);
+      if (status == LZMA_MEMLIMIT_ERROR) refuse_window();
       return std::pair(status == LZMA_STREAM_END,
                        status > LZMA_STREAM_END && status != LZMA_BUF_ERROR);
     });
@@ -100,13 +115,14 @@ class Zstd final : public Member {
   Zstd() {
     if (context_ == nullptr) throw std::bad_alloc();
     // Archives made with --long need more than the default allows.
-    ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax, 31);
+    ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax, largest_window_bits);
   }
   ~Zstd() override { ZSTD_freeDCtx(context_); }
   Step decode(std::string_view in, std::span<char> out) override {
     ZSTD_inBuffer from{in.data(), in.size(), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const std::size_t status = ZSTD_decompressStream(context_, &to, &from);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) refuse_window();
     return {from.pos, to.pos, status == 0, ZSTD_isError(status) != 0};
   }
 
@@ -135,12 +151,17 @@ class Lz4 final : public Member {
 struct Codec {
   std::string_view name;
   std::string_view signature;
-  std::unique_ptr<Member> (*start_member)();
+  /// Null for an archive that is known only to be refused, and not taken for text.
+  std::unique_ptr<Member> (*start_member)(DecoderShare share);
 };
 
 template <class Kind>
-std::unique_ptr<Member> start() {
-  return std::make_unique<Kind>();
+std::unique_ptr<Member> start(DecoderShare share) {
+  if constexpr (std::constructible_from<Kind, DecoderShare>) {
+    return std::make_unique<Kind>(share);
+  } else {
+    return std::make_unique<Kind>();
+  }
 }
 
 const Codec* codec_of(std::string_view bytes) {
@@ -151,6 +172,8 @@ const Codec* codec_of(std::string_view bytes) {
       {"zstd", "\x50\x2A\x4D\x18", start<Zstd>},
       {"xz", "\xFD\x37zXZ\0"sv, start<Xz>},
       {"lz4", "\x04\x22\x4D\x18", start<Lz4>},
+      {"zip", "PK\x03\x04", nullptr},
+      {"7z", "7z\xBC\xAF\x27\x1C", nullptr},
   });
   for (const Codec& codec : codecs) {
     if (bytes.starts_with(codec.signature)) return &codec;
@@ -164,8 +187,13 @@ const Codec* codec_of(std::string_view bytes) {
 
 class Decompressor final : public ByteSource {
  public:
-  explicit Decompressor(std::unique_ptr<BufferedSource> source)
-      : source_(std::move(source)), codec_(*codec_of(source_->peek(signature_size))) {}
+  Decompressor(std::unique_ptr<BufferedSource> source, DecoderShare share)
+      : source_(std::move(source)),
+        codec_(*codec_of(source_->peek(signature_size))),
+        share_(share) {
+    if (codec_.start_member == nullptr)
+      fail(ErrorKind::unsupported, "a {} archive is not read: unpack it first", codec_.name);
+  }
 
   std::size_t read(std::span<char> into) override {
     while (!damaged_) {
@@ -188,12 +216,13 @@ class Decompressor final : public ByteSource {
     // Tape archives and xz pad members with zeros.
     while (source_->peek(1).starts_with('\0')) source_->skip(1);
     if (source_->peek(1).empty()) return false;
-    member_ = codec_.start_member();
+    member_ = codec_.start_member(share_);
     return true;
   }
 
   std::unique_ptr<BufferedSource> source_;
   const Codec& codec_;
+  DecoderShare share_;
   std::unique_ptr<Member> member_;
   bool damaged_ = false;
 };
@@ -202,8 +231,8 @@ class Decompressor final : public ByteSource {
 
 bool is_compressed(std::string_view start) { return codec_of(start) != nullptr; }
 
-std::unique_ptr<ByteSource> decompress(std::unique_ptr<BufferedSource> source) {
-  return std::make_unique<Decompressor>(std::move(source));
+std::unique_ptr<ByteSource> decompress(std::unique_ptr<BufferedSource> source, DecoderShare share) {
+  return std::make_unique<Decompressor>(std::move(source), share);
 }
 
 }  // namespace finetooth

@@ -120,10 +120,9 @@ void Prefilter::find_lines(const TextBlock& block, std::vector<std::string_view>
 
   lines.clear();
   for (std::size_t hit = 0; (hit = std::ranges::min(hits)) < text.size();) {
-    const void* above = ::memrchr(text.data(), '\n', hit);
-    const char* start = above == nullptr ? text.data() : static_cast<const char*>(above) + 1;
     const std::size_t end = text.find('\n', hit);
-    lines.emplace_back(start, text.data() + end);
+    std::string_view through_line = text.substr(0, end + 1);
+    lines.push_back(take_last_line(through_line));
     for (std::size_t i = 0; i < searches; ++i) {
       if (hits[i] <= end) hits[i] = find(i, end + 1);
     }

@@ -10,6 +10,8 @@ Regex::Regex(const std::string& pattern, std::string_view origin, bool ignore_ca
   RE2::Options options(RE2::Quiet);
   options.set_case_sensitive(!ignore_case);
   options.set_literal(literal);
+  // Enough for the longest argument that Linux passes, as a list of alternatives.
+  options.set_max_mem(64 << 20);
   compiled_ = std::make_unique<RE2>(pattern, options);
   if (compiled_->ok()) return;
   const std::string& culprit = compiled_->error_arg();

@@ -93,7 +93,9 @@ std::unique_ptr<ByteSource> SplitReader::open_whole() {
     return buffered(std::move(decoder));
   };
 
-  if (is_compressed(head(signature_size))) source = decoded(decompress(std::move(source)));
+  if (is_compressed(head(signature_size)))
+    source = decoded(decompress(std::move(source),
+                                progress_ != nullptr ? files_.decoder_share_ : DecoderShare()));
   if (framing_ != nullptr && framing_->is_binary(head(head_size))) {
     source = decoded(framing_->to_text(std::move(source)));
   } else if (const std::string encoding = encoding_of(head(signature_size), options_.encoding);
@@ -130,7 +132,7 @@ std::uint64_t SplitReader::first_record_from(const std::shared_ptr<InputFile>& f
     // Whoever reads that line refuses it, and so ends the job.
     if (passed > options_.longest_line + 2) return give_up_at;
     at += passed;
-    for (std::string line; framing_ != nullptr && at < give_up_at; line.clear()) {
+    for (std::string line; joins_lines() && at < give_up_at; line.clear()) {
       files_.runtime_.throw_if_cancelled();
       const std::uint64_t size = pass_line(source, options_.longest_line, &line);
       if (framing_->starts_record(dialect_, ByteBuffer(to_valid_utf8(line)).view())) break;
@@ -156,10 +158,8 @@ std::optional<TextBlock> SplitReader::next(BlockMemory& memory) {
 
   const std::string_view text = memory.text.view();
   memory.record_above.assign(last_record_.view());
-  for (std::string_view rest = text; framing_ != nullptr && !rest.empty();) {
-    rest.remove_suffix(1);
-    const std::string_view line = rest.substr(rest.rfind('\n') + 1);
-    rest.remove_suffix(line.size());
+  for (std::string_view rest = text; joins_lines() && !rest.empty();) {
+    const std::string_view line = take_last_line(rest);
     if (!framing_->starts_record(dialect_, line)) continue;
     last_record_.assign(cut_to(line, longest_record_above));
     break;
@@ -214,6 +214,9 @@ std::vector<Split> TextFiles::split(const std::vector<FileEntry>& files, std::ui
                                     const TextOptions& options, const Framing* framing) {
   // An unknown name is refused here, even if there is nothing to decode.
   encoding_of("", options.encoding);
+  const std::size_t shares = std::max<std::size_t>(files.size(), 1);
+  decoder_share_ = {std::max<std::size_t>(runtime_.pool().size() / shares, 1),
+                    runtime_.working_memory() / 4 / shares};
   std::vector<Split> wholes(files.size());
   runtime_.pool().for_each_index(files.size(), [&](std::size_t i) {
     Split& whole = wholes[i];

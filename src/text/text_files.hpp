@@ -11,6 +11,7 @@
 
 #include "storage/storage.hpp"
 #include "text/block_reader.hpp"
+#include "text/decode.hpp"
 
 namespace finetooth {
 
@@ -44,6 +45,8 @@ class Framing {
 
   /// Given a file's first lines: a number for how it is written.
   virtual int dialect_of(std::string_view lines) const = 0;
+  /// If not, every line starts a record.
+  virtual bool joins_lines(int /*dialect*/) const { return true; }
   virtual bool starts_record(int dialect, std::string_view line) const = 0;
 };
 
@@ -75,7 +78,7 @@ struct TextBlock {
   std::uint64_t line_count = 0;
   /// In the split.
   std::uint64_t lines_before = 0;
-  /// The last line before the block that starts a record, if there is a Framing.
+  /// The last line before the block that starts a record, if the Framing joins lines.
   std::string_view record_above;
   int dialect = 0;
   /// Of its file. Known if the split knows it, or if the task delivers its blocks in order.
@@ -118,6 +121,7 @@ class SplitReader {
   std::unique_ptr<ByteSource> open_range();
   std::uint64_t first_record_from(const std::shared_ptr<InputFile>& file, std::uint64_t offset,
                                   std::uint64_t give_up_at) const;
+  bool joins_lines() const { return framing_ != nullptr && framing_->joins_lines(dialect_); }
   [[noreturn]] void refuse_long_line() const;
 
   TextFiles& files_;
@@ -159,6 +163,8 @@ class TextFiles {
   Runtime& runtime_;
   bool reads_standard_input_;
   bool reads_paths_;
+  /// For each file, out of what the job has.
+  DecoderShare decoder_share_;
   Storage storage_;
   std::mutex mutex_;
   std::map<std::string, Pipe> pipes_;

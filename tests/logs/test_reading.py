@@ -8,6 +8,7 @@ import random
 import signal
 import subprocess
 import threading
+import zipfile
 
 import pyarrow
 import pytest
@@ -87,6 +88,24 @@ def test_a_cut_archive_gives_what_can_be_read(write, dump, name):
     assert f"{cut}: the {name} data is cut short" in done.stderr
     assert done.stdout.startswith(f"{cut}:one\n{cut}:two\n")
     assert done.stdout.endswith("b.log:intact\n")
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_xz_in_many_blocks_whole_and_cut(write, dump, threads):
+    archive = subprocess.check_output(["xz", "-1", "-T2", "--block-size=20000", "-c", dump])
+    whole = finetooth("logs", "show", write(archive), "--threads", threads).stdout
+    assert whole == dump.read_text()
+    cut = finetooth("logs", "show", write(archive[:-9000]), "--threads", threads, status=2)
+    assert "cut short" in cut.stderr
+    assert len(cut.stdout) > len(whole) / 2
+    assert whole.startswith(cut.stdout[:-1])
+
+
+def test_a_zip_archive_is_not_taken_for_text(tmp_path):
+    with zipfile.ZipFile(tmp_path / "logs.zip", "w") as archive:
+        archive.writestr("a.log", "one\n")
+    done = finetooth("logs", "show", tmp_path, status=2)
+    assert (done.stdout, "unpack it first" in done.stderr) == ("", True)
 
 
 def test_a_wrong_checksum_is_reported(write):

@@ -8,7 +8,6 @@ from support.command import finetooth
 
 from logs.runs import SPLIT_SIZES, column, fields, parsed, rows
 
-
 LOGS = {
     "lustre": "00000004:00020000:1.0:1740839405.000000:0:7:0:(a.c:1:f()) échec de l'écriture",
     "syslog": "<11>Mar  1 14:30:05 mds1 sshd[42]: échec de l'écriture",
