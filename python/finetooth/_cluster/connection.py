@@ -1,6 +1,7 @@
 """A Dask client, and what it knows of the workers."""
 
 import asyncio
+import logging
 import os
 import platform
 import sys
@@ -223,5 +224,9 @@ def _leave(client: Any, name: str) -> None:
 
 
 def _close(client: Any) -> None:
+    # A client that is closed while it tries to connect again logs tracebacks.
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
     with suppress(Exception):
         client.close(timeout=CLOSE_SECONDS)
+    log.disabled = was_disabled

@@ -15,6 +15,11 @@ def shard_name(day, part):
     return f"events/day=2025-03-{day + 1:02}/part-{part}.parquet"
 
 
+def starts_a_day(request):
+    """Finding the worker behind a request is slow, so tests look at only these."""
+    return request.is_download and request.key.endswith("part-0.parquet")
+
+
 def write_data(folder, examples):
     numbers = np.random.default_rng(6)
     files = {}

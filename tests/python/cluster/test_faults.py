@@ -14,7 +14,7 @@ from support.proxy import Fault
 
 import finetooth
 
-from .data import DAYS, PARTS, shard_name
+from .data import DAYS, PARTS, shard_name, starts_a_day
 
 
 def audit(store, *more, **options):
@@ -87,7 +87,7 @@ def test_a_worker_that_joins_late_takes_a_share_and_changes_nothing(empty_dask, 
     readers, lock = set(), threading.Lock()
 
     def hold_the_first_until_another_reads(request):
-        if request.is_download and (worker := empty_dask.worker_using(request.client_port)):
+        if starts_a_day(request) and (worker := empty_dask.worker_using(request.client_port)):
             with lock:
                 if not readers:
                     empty_dask.add_worker("--no-nanny")
@@ -115,8 +115,10 @@ def test_a_lost_scheduler_ends_the_run_and_the_cache_resumes_it(empty_dask, stor
     cache = ["--cache", tmp_path / "cache"]
     lost = audit(store, *cache, "--cluster", empty_dask.address, status=2)
     assert lost.stdout == ""
-    assert f"finetooth: lost the Dask scheduler at {empty_dask.address}" in lost.stderr
-    assert "Traceback" not in lost.stderr
+    assert lost.stderr.splitlines()[-1].startswith(
+        f"finetooth: lost the Dask scheduler at {empty_dask.address}"
+    )
+    assert all(line.startswith("finetooth: ") for line in lost.stderr.splitlines()), lost.stderr
 
     store.proxy.intercept = lambda _: None
     store.proxy.requests.clear()

@@ -11,7 +11,7 @@ from support.minio import SECRET_KEY
 
 import finetooth
 
-from .data import DAYS, PARTS
+from .data import DAYS, PARTS, starts_a_day
 
 SMALL_SPLITS = 5_000
 
@@ -26,7 +26,12 @@ def test_the_command_prints_and_writes_the_same_audit(dask, store, tmp_path):
     here = outputs(tmp_path / "here")
     store.proxy.requests.clear()
     readers = set()
-    store.proxy.intercept = lambda request: readers.add(dask.worker_using(request.client_port))
+
+    def note_reader(request):
+        if starts_a_day(request):
+            readers.add(dask.worker_using(request.client_port))
+
+    store.proxy.intercept = note_reader
     assert outputs(tmp_path / "there", "--cluster", dask.address) == here
     assert len(readers - {None}) == 2
     assert all(kind in here[0] for kind in ("unreadable", "null_spike", "duplicate_file"))
