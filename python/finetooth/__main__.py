@@ -18,13 +18,17 @@ def main() -> NoReturn:
         def connect(address: str, threads: int, memory_limit: int) -> object:
             signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
             signal.signal(signal.SIGTERM, lambda *_: os._exit(INTERRUPTED))
+            # Dask loads it if it can, which takes long, and the command moves only bytes.
+            sys.modules.setdefault("numpy", None)  # type: ignore[arg-type]
             cluster = chosen_cluster(address)
             from finetooth._cluster.engine import EngineCluster
 
             return exits.enter_context(closing(EngineCluster(cluster, threads, memory_limit)))
 
         status = _core.run_command_line([b"finetooth", *map(os.fsencode, sys.argv[1:])], connect)
-    sys.exit(status)
+    # Taking Dask's modules down one by one would add a fifth of a second.
+    sys.stderr.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -72,8 +72,11 @@ class Dealer {
     std::uint64_t most =
         std::max(usual_batch * threads, total_ / batches_per_worker / size.workers);
     if (work_.order == Order::paced) most = std::min(usual_batch * threads, total_ - undealt_);
-    const std::uint64_t share = undealt_ / (2 * tasks_per_worker * size.workers);
-    const std::uint64_t wanted = std::max(smallest_batch * threads, std::min(share, most));
+    const std::uint64_t in_flight = tasks_per_worker * size.workers;
+    std::uint64_t least = smallest_batch * threads;
+    if (work_.wants_few_tasks)
+      least = std::clamp(total_ / in_flight + 1, least, usual_batch * threads);
+    const std::uint64_t wanted = std::max(least, std::min(undealt_ / (2 * in_flight), most));
 
     InputSpan span{next_, 0};
     for (std::uint64_t weight = 0; weight < wanted && span.count < most_inputs;) {

@@ -24,6 +24,8 @@ struct BatchedWork {
   /// Of each input.
   std::vector<std::uint64_t> bytes;
   Order order = Order::as_finished;
+  /// For either side of a shuffle, where each reader has to fetch a blob from each writer.
+  bool wants_few_tasks = false;
   std::function<ClusterTask(InputSpan)> make_task;
   /// Returns whether to go on. An answer has no failure, unless it is the crash of a single input.
   std::function<bool(InputSpan, ClusterAnswer)> take;

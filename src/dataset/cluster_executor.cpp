@@ -43,7 +43,9 @@ std::vector<std::uint64_t> input_sizes(const Task& task) {
 TaskResult ClusterExecutor::run(const Task& task, const Consumer& consumer) {
   using enum BatchedWork::Order;
   TaskResult all;
-  BatchedWork work{.bytes = input_sizes(task), .order = consumer ? paced : by_input};
+  BatchedWork work{.bytes = input_sizes(task),
+                   .order = consumer ? paced : by_input,
+                   .wants_few_tasks = !consumer || task.text.splits.empty()};
   work.make_task = [&](InputSpan span) { return cluster_task(task.slice(span.first, span.count)); };
   work.take = [&](InputSpan span, const ClusterAnswer& answer) {
     TaskResult result = result_of(task.slice(span.first, span.count), answer);
