@@ -1,6 +1,6 @@
 """What is timed: a command of finetooth's on an input, its rivals, and the check of them all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bench.log_width import checks
@@ -13,7 +13,7 @@ from bench.peer_environment import PEER_PYTHON
 IN, OUT = "<input>", "<output>"
 JSON = ["--format", "json"]
 PEERS = "bench.log_width.peers"
-Rivals = dict[str, Sequence[str]]
+Rivals = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)

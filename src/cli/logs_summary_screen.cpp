@@ -8,6 +8,7 @@
 
 #include "base/printable.hpp"
 #include "logs/time_parser.hpp"
+#include "logs/time_steps.hpp"
 #include "logs/wording.hpp"
 
 namespace finetooth {
@@ -83,10 +84,7 @@ class SummaryScreen {
     static constexpr std::array<std::string_view, 9> heights = {" ", "▁", "▂", "▃", "▄",
                                                                 "▅", "▆", "▇", "█"};
     if (timeline_.buckets < 2) return;
-    std::vector<std::uint64_t> totals(timeline_.buckets);
-    for (const LogTimeline::Series& series : timeline_.series) {
-      for (const auto& [bucket, count] : series.counts) totals[bucket] += count;
-    }
+    const std::vector<std::uint64_t> totals = bucket_totals(timeline_);
     const std::uint64_t most = std::ranges::max(totals);
     add_heading(fmt::format("Lines in each {} from {}, at most {}", duration_text(timeline_.step),
                             Clock::with_date(timeline_.start, timeline_.step), with_commas(most)));

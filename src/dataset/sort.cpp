@@ -37,11 +37,15 @@ void merge_at_once(std::span<const RunPointer> runs, const Exchange& order, cons
     return difference == 0 ? a > b : (difference > 0) != order.descending;
   };
   const auto advance_first = [&] {
-    std::ranges::pop_heap(heap, comes_later);
-    if (heap.back()->advance()) {
-      std::ranges::push_heap(heap, comes_later);
-    } else {
+    if (!heap.front()->advance()) {
+      heap.front() = heap.back();
       heap.pop_back();
+    }
+    // Runs of a log hardly overlap, so the first most often stays, where pop_heap would move it.
+    for (std::size_t at = 0, below = 1; below < heap.size(); at = below, below = 2 * at + 1) {
+      if (below + 1 < heap.size() && comes_later(heap[below], heap[below + 1])) ++below;
+      if (!comes_later(heap[at], heap[below])) break;
+      std::swap(heap[at], heap[below]);
     }
   };
   const auto first_value = [&] { return heap.front()->batch.value(heap.front()->at); };

@@ -12,6 +12,7 @@ finetooth_layer(logs
     format_pattern.cpp
     format_syslog.cpp
     formats.cpp
+    groups.cpp
     incidents.cpp
     job.cpp
     keyed_parser.cpp
@@ -35,6 +36,7 @@ finetooth_layer(logs
     tidy.cpp
     time_parser.cpp
     time_steps.cpp
+    timeline.cpp
     value.cpp
     wording.cpp
     words.cpp

@@ -73,14 +73,16 @@ class LineFinder final : public LineOperator {
                       .file_index = block.split->file_index,
                       .matches = matches};
     std::string_view message;
-    if (settings_.with_fields) {
+    if (settings_.with_fields || settings_.keyed_by_time) {
       const std::optional<Time> time = lines().time();
+      header.time = time.value_or(INT64_MAX);
+      header.has_time = time.has_value();
+    }
+    if (settings_.with_fields) {
       const std::optional<Level> level = lines().level();
       message = lines().message();
       header.message_size = message.size();
-      header.time = time.value_or(INT64_MAX);
       header.level = level.value_or(Level::trace);
-      header.has_time = time.has_value();
       header.has_level = level.has_value();
     }
     key_.clear();
@@ -104,6 +106,7 @@ class LineFinder final : public LineOperator {
 /// Passes on the matches, up to the limit, and of the other lines those in their context.
 class ContextFilter {
  public:
+  /// The record has read_slack after it.
   using Take = std::function<void(std::string_view record)>;
   ContextFilter(const LogOptions& options, Take take)
       : options_(options), take_(std::move(take)), room_(or_no_limit(options.limit)) {}
@@ -117,7 +120,8 @@ class ContextFilter {
       shown_until_ = 0;
     }
     if (header.matches && room_ > 0) {
-      for (const std::string& earlier : above_) {
+      for (const ByteBuffer& kept : above_) {
+        const std::string_view earlier = kept.view();
         if (header.line_number - header_of(earlier).line_number <= options_.before) take_(earlier);
       }
       above_.clear();
@@ -143,7 +147,7 @@ class ContextFilter {
   Take take_;
   std::uint64_t room_;
   std::uint32_t file_index_ = 0;
-  std::deque<std::string> above_;
+  std::deque<ByteBuffer> above_;
   std::uint64_t shown_until_ = 0;
 };
 
@@ -213,8 +217,8 @@ void show_lines(LogJob& job, const RowTargets& targets, LogResult& result) {
                         .numbers_in_order = !sorted,
                         .numbers_in_any_order = needs_rows || options.line_numbers,
                         .promptly = !sorted})
-                  .then(log_stage<LineFinder>(
-                      job.query(), {options.before, options.after, needs_rows || sorted, sorted}));
+                  .then(log_stage<LineFinder>(job.query(),
+                                              {options.before, options.after, needs_rows, sorted}));
   if (sorted)
     plan = plan.sort_by_key(false, Plan::Order::any).limited_to(or_no_limit(options.limit));
 
@@ -223,10 +227,7 @@ void show_lines(LogJob& job, const RowTargets& targets, LogResult& result) {
   const auto write_rows = [&] { encoder.flush(std::bind_front(&RowWriter::write, &writer)); };
   std::optional<PlainTextPrinter> printer;
   if (targets.plain_text != nullptr) printer.emplace(job, *targets.plain_text);
-  ByteBuffer padded;
-  ContextFilter filter(options, [&](std::string_view record) {
-    padded.assign(record);
-    std::string_view rest = padded.view();
+  ContextFilter filter(options, [&](std::string_view rest) {
     const auto header = take_raw<LineHeader>(rest);
     const std::string_view line = rest.substr(0, header.line_size);
     if (printer) printer->add(header, line);

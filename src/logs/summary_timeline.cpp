@@ -63,10 +63,7 @@ class Density {
 };
 
 std::vector<LogSummary::Burst> find_bursts(const LogTimeline& timeline) {
-  std::vector<std::uint64_t> totals(timeline.buckets);
-  for (const LogTimeline::Series& series : timeline.series) {
-    for (const auto& [bucket, lines] : series.counts) totals[bucket] += lines;
-  }
+  const std::vector<std::uint64_t> totals = bucket_totals(timeline);
   std::vector<std::uint64_t> busy = totals;
   std::erase(busy, 0);
   if (busy.size() < 6) return {};

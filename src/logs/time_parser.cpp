@@ -4,15 +4,12 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "logs/time_steps.hpp"
 
 namespace finetooth {
 namespace {
 
 namespace chrono = std::chrono;
-
-constexpr Time one_minute = 60 * one_second;
-constexpr Time one_hour = 60 * one_minute;
-constexpr Time one_day = 24 * one_hour;
 
 constexpr auto units = std::to_array<std::pair<std::string_view, Time>>({{"d", one_day},
                                                                          {"h", one_hour},
@@ -160,7 +157,8 @@ std::optional<Time> start_of_day(int year, int month, int day) {
 
 }  // namespace
 
-std::optional<WrittenTime> take_time(TextCursor& in) {
+// Inlined whole, so that the cursors and numbers stay in registers.
+[[gnu::flatten]] std::optional<WrittenTime> take_time(TextCursor& in) {
   TextCursor ahead = in;
   WrittenTime time;
   if (!take_date(ahead, time) || time.month < 1 || time.month > 12 || time.day < 1 ||

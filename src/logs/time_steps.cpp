@@ -5,18 +5,14 @@
 namespace finetooth {
 namespace {
 
-constexpr Time minute = 60 * one_second;
-constexpr Time hour = 60 * minute;
-constexpr Time day = 24 * hour;
-
 /// Each divides all that follow.
-constexpr auto units =
-    std::to_array<Time>({1, 10, 100, 1000, 10'000, 100'000, one_second, minute, hour, day});
+constexpr auto units = std::to_array<Time>(
+    {1, 10, 100, 1000, 10'000, 100'000, one_second, one_minute, one_hour, one_day});
 
 std::vector<Time> multiples_of(Time unit) {
   if (unit < one_second) return {1, 2, 5};
-  if (unit < hour) return {1, 2, 5, 10, 15, 30};
-  if (unit < day) return {1, 2, 3, 6, 12};
+  if (unit < one_hour) return {1, 2, 5, 10, 15, 30};
+  if (unit < one_day) return {1, 2, 3, 6, 12};
   return {1, 2, 7, 14, 30, 90, 365, 3650, 36500, 365000};
 }
 
@@ -46,6 +42,14 @@ LogTimeline empty_timeline(Time earliest, Time latest, Time step) {
   return {.start = start,
           .step = step,
           .buckets = static_cast<std::size_t>((latest - start) / step + 1)};
+}
+
+std::vector<std::uint64_t> bucket_totals(const LogTimeline& timeline) {
+  std::vector<std::uint64_t> totals(timeline.buckets);
+  for (const LogTimeline::Series& series : timeline.series) {
+    for (const auto& [bucket, lines] : series.counts) totals[bucket] += lines;
+  }
+  return totals;
 }
 
 }  // namespace finetooth

@@ -6,13 +6,12 @@
 #include <algorithm>
 
 #include "base/printable.hpp"
+#include "logs/time_steps.hpp"
 #include "logs/verbs.hpp"
 #include "table/cell_text.hpp"
 
 namespace finetooth {
 namespace {
-
-constexpr Time one_day = 86400 * one_second;
 
 std::string length_text(Time length) {
   const Time seconds = length / one_second;

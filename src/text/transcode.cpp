@@ -22,7 +22,9 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
 class Transcoder final : public ByteSource {
  public:
   Transcoder(std::unique_ptr<BufferedSource> source, const std::string& encoding)
-      : source_(std::move(source)), converter_(open_converter(encoding)) {}
+      : source_(std::move(source)),
+        converter_(open_converter(encoding)),
+        is_in_units_(encoding == "UTF-16LE") {}
 
   std::size_t read(std::span<char> into) override {
     while (unread_.empty() && !ended_) convert_more();
@@ -34,9 +36,15 @@ class Transcoder final : public ByteSource {
   bool is_idle() override { return unread_.empty() && source_->is_idle(); }
 
  private:
-  /// ICU knows every encoding, but simdutf is several times faster from UTF-16 to UTF-8.
-  void convert_more() {
-    const std::string_view in = source_->peek(1);
+  /// Adds UTF-16 to the units held, and returns how many there then are.
+  std::size_t read_units() {
+    const std::string_view in = source_->peek(2);
+    if (is_in_units_ && in.size() >= 2) {
+      const std::size_t count = std::min(in.size() / 2, units_.size() - units_held_);
+      std::memcpy(units_.data() + units_held_, in.data(), 2 * count);
+      source_->skip(2 * count);
+      return units_held_ + count;
+    }
     const char* const first = in.empty() ? "" : in.data();
     const char* next = first;
     char16_t* end = units_.data() + units_held_;
@@ -48,8 +56,12 @@ class Transcoder final : public ByteSource {
       fail(ErrorKind::corrupt, "cannot decode: {}", u_errorName(status));
     }
     ended_ = in.empty();
+    return end - units_.data();
+  }
 
-    const std::size_t count = end - units_.data();
+  /// ICU knows every encoding, but simdutf is several times faster from UTF-16 to UTF-8.
+  void convert_more() {
+    const std::size_t count = read_units();
     const std::size_t whole = ended_ ? count : simdutf::trim_partial_utf16(units_.data(), count);
     unread_ = {text_.data(),
                simdutf::convert_utf16_to_utf8_with_replacement(units_.data(), whole, text_.data())};
@@ -61,6 +73,7 @@ class Transcoder final : public ByteSource {
 
   std::unique_ptr<BufferedSource> source_;
   icu::LocalUConverterPointer converter_;
+  bool is_in_units_;
   std::array<char16_t, units_at_once> units_;
   /// The first half of a pair, whose second has yet to come.
   std::size_t units_held_ = 0;

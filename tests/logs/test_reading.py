@@ -124,9 +124,14 @@ def test_a_wrong_checksum_is_reported(write):
     ],
 )
 def test_encodings(write, encoding, flags):
-    text = "Größe €5\r\n" * 20_000
+    text = ("Größe €5\r\n" if encoding == "cp1252" else "Größe \U00020bb7\U00020bb7€5\r\n") * 20_000
     path = write(text.encode(encoding))
     assert all_words(path, "--split-size", "10K", *flags) == ranked_words(text.encode())
+
+
+def test_damaged_utf_16_is_replaced_as_python_does(write):
+    data = "a\ud800b\n\udc00c".encode("utf-16", "surrogatepass") + b"d"
+    assert column("line", "show", write(data)) == data.decode("utf-16", "replace").split("\n")
 
 
 def test_files_are_taken_in_name_order_and_reports_are_skipped(write, tmp_path):
