@@ -8,7 +8,7 @@ endfunction()
 finetooth_keep_sources(audit "file_result|metrics|packed_sketch|serialisation")
 finetooth_keep_sources(dataset "key_table|portable")
 finetooth_keep_sources(delta ".*_actions|log_segment|snapshot")
-finetooth_keep_sources(logs "format.*|lustre.*|.*_parser|phrase|shape|template_model|value")
+finetooth_keep_sources(logs "format.*|lustre.*|.*_parser|phrase|shape|template_model|tidy|value")
 finetooth_keep_sources(table "cell_text")
 # These parse none of the input.
 foreach(layer dataset storage)
