@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from concurrent import futures
 from concurrent.futures import Future
+from contextlib import nullcontext
 from functools import partial
 from hashlib import sha256
 from itertools import count
@@ -163,8 +164,8 @@ class DaskJob(Job):
             enrolment.CPUS: math.floor(asked.cpus * 1024) / 1024,
             enrolment.BYTES: int((asked.ram_gb or 0) * GIGABYTE),
         }
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+        # Dask's advice is to scatter large inputs, but it cannot recover those if a worker dies.
+        with warnings.catch_warnings(action="ignore") if len(task) > FEW_BYTES else nullcontext():
             return self._connection.client.submit(
                 enrolment.sealed(pickle.dumps(call)), *inputs, key=key, resources=resources
             )
