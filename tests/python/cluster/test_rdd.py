@@ -3,15 +3,12 @@ import signal
 from collections import Counter
 from operator import add
 
-import cloudpickle
 import pytest
 
 from finetooth import SparkContext
 
-from ..rdd import cases
-from ..rdd.cases import CASES, UNSTATED, Data
-
-cloudpickle.register_pickle_by_value(cases)
+# Every case of one machine runs again, with this module's `sc`.
+from ..rdd.test_methods import folder, test_gives_what_plain_python_does  # noqa: F401
 
 
 @pytest.fixture(scope="module")
@@ -19,19 +16,6 @@ def sc(shared_cluster):
     shared_cluster.wait_for_workers()
     with SparkContext(cluster=shared_cluster.address) as context:
         yield context
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("inputs")
-    cases.write_files(folder)
-    return folder
-
-
-@pytest.mark.parametrize("name", [name for name in CASES if CASES[name][1] is not UNSTATED])
-def test_gives_what_plain_python_does(name, sc, folder, tmp_path):
-    run, expected = CASES[name]
-    assert run(Data(sc, folder, tmp_path)) == expected
 
 
 def test_what_a_killed_worker_held_is_computed_again(sc, dask, data):
