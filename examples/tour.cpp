@@ -49,7 +49,7 @@ void print_top_words() {
                        .flat_map(finetooth::split_words)
                        .map([](std::string word) { return std::pair(std::move(word), 1L); })
                        .reduce_by_key(std::plus())
-                       .map([](auto counted) { return std::pair(counted.second, counted.first); })
+                       .map([](const auto& pair) { return std::pair(pair.second, pair.first); })
                        .sort_by_key(/*ascending=*/false)
                        .take(3);
   for (const auto& [count, word] : top) std::cout << word << ": " << count << '\n';
