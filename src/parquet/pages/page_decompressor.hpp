@@ -9,7 +9,7 @@
 #include "parquet/buffer.hpp"
 #include "parquet/pages/page_memory.hpp"
 
-struct inflate_state;
+struct inflate_state;  // NOLINT(readability-identifier-naming)
 struct ZSTD_DCtx_s;
 
 namespace finetooth {
