@@ -24,7 +24,7 @@ class TextAppender {
 
   void operator()(std::monostate) {}
   void operator()(bool value) { out_ += value ? "true" : "false"; }
-  void operator()(std::int64_t value) { write(FMT_COMPILE("{}"), value); }
+  void operator()(std::int64_t value) { fmt::format_to(end(), FMT_COMPILE("{}"), value); }
   void operator()(const WideInteger& value) { out_ += value.digits; }
 
   void operator()(double value) {
@@ -34,7 +34,7 @@ class TextAppender {
       out_ += value < 0 ? "-Infinity" : "Infinity";
     } else {
       const std::size_t start = out_.size();
-      write(FMT_COMPILE("{}"), value);
+      fmt::format_to(end(), FMT_COMPILE("{}"), value);
       // Readers that guess types must not take a whole float for an integer.
       if (out_.find_first_of(".e", start) == std::string::npos) out_ += ".0";
     }
@@ -61,7 +61,7 @@ class TextAppender {
   }
 
   void operator()(const Binary& value) {
-    for (const unsigned char byte : value.bytes) write(FMT_COMPILE("{:02x}"), byte);
+    for (const unsigned char byte : value.bytes) fmt::format_to(end(), FMT_COMPILE("{:02x}"), byte);
     if (value.cut) out_ += "…";
   }
 
@@ -73,8 +73,8 @@ class TextAppender {
         std::chrono::sys_days{std::chrono::days{date.days_since_epoch - cycles * days_per_cycle}}};
     const std::int64_t year = static_cast<int>(day.year()) + 400 * cycles;
     if (year < 0 || year > 9999) out_ += year < 0 ? '-' : '+';
-    write(FMT_COMPILE("{:04}-{:02}-{:02}"), std::abs(year), static_cast<unsigned>(day.month()),
-          static_cast<unsigned>(day.day()));
+    fmt::format_to(end(), FMT_COMPILE("{:04}-{:02}-{:02}"), std::abs(year),
+                   static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
   }
 
   void operator()(TimeOfDay time) {
@@ -83,10 +83,10 @@ class TextAppender {
       time.seconds = -time.seconds - (time.nanoseconds > 0 ? 1 : 0);
       time.nanoseconds = (1'000'000'000 - time.nanoseconds) % 1'000'000'000;
     }
-    write(FMT_COMPILE("{:02}:{:02}:{:02}"), time.seconds / 3600, time.seconds / 60 % 60,
-          time.seconds % 60);
+    fmt::format_to(end(), FMT_COMPILE("{:02}:{:02}:{:02}"), time.seconds / 3600,
+                   time.seconds / 60 % 60, time.seconds % 60);
     if (time.nanoseconds > 0) {
-      write(FMT_COMPILE(".{:09}"), time.nanoseconds);
+      fmt::format_to(end(), FMT_COMPILE(".{:09}"), time.nanoseconds);
       while (out_.ends_with("000")) out_.resize(out_.size() - 3);
     }
     if (time.utc) out_ += 'Z';
@@ -100,12 +100,7 @@ class TextAppender {
   }
 
  private:
-  /// A few numbers. Through an iterator, fmt would resize the string for each piece.
-  void write(const auto& format, auto... numbers) {
-    fmt::basic_memory_buffer<char, 64> text;
-    fmt::format_to(fmt::appender(text), format, numbers...);
-    out_.append(text.data(), text.size());
-  }
+  std::back_insert_iterator<std::string> end() { return std::back_inserter(out_); }
 
   std::string& out_;
 };
