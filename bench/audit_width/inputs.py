@@ -11,7 +11,8 @@ from bench.audit_width import tables
 
 FILES = 4
 TINY_ROWS = 1000
-BUDGET_SECONDS = 0.5
+# A peer is not run again once it has had this long.
+BUDGET_SECONDS = {"large": 0.5, "tiny": 0.25}
 
 
 def shape(
@@ -83,4 +84,4 @@ def time_input(name: str, size: str, peers: Sequence[speed.Peer]) -> speed.Resul
     chosen = SHAPES[name] if size == "large" else tiny(SHAPES[name])
     chosen.warm_page_cache()
     able = [peer for peer in peers if peer.name not in UNABLE.get(name, ())]
-    return speed.time_case(chosen, "full", able, BUDGET_SECONDS)
+    return speed.time_case(chosen, "full", able, BUDGET_SECONDS[size])
