@@ -122,9 +122,9 @@ std::optional<Time> take_zone_letters(TextCursor& in) {
   TextCursor ahead(in.rest().substr(1));
   const auto* zone = std::ranges::find(hours_ahead, ahead.take_while(is_name_character),
                                        &std::pair<std::string_view, int>::first);
-  if (zone == hours_ahead.end() ||
-      !(ahead.at_end() || is_blank(ahead.peek()) || ahead.peek() == ']' || ahead.peek() == ','))
-    return std::nullopt;
+  const bool stands_alone =
+      ahead.at_end() || is_blank(ahead.peek()) || ahead.peek() == ']' || ahead.peek() == ',';
+  if (zone == hours_ahead.end() || !stands_alone) return std::nullopt;
   in = ahead;
   return zone->second * one_hour;
 }
