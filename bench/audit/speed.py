@@ -26,7 +26,8 @@ class Peer:
     def command(self, shape: Shape, job: str, location: str) -> Command:
         schema = pq.read_schema(next(shape.folder().rglob("*.parquet")))
         # Thousands of columns are too many for a command line.
-        columns = BUILD / "bench-columns.json"
+        columns = BUILD / "bench-columns" / f"{shape.name}-{job}.json"
+        columns.parent.mkdir(exist_ok=True)
         columns.write_text(json.dumps(jobs.columns_of(job, schema)))
         module = f"bench.audit.peers.with_{self.name.lower()}"
         return [PEER_PYTHON, "-m", module, self.way(shape), location, columns]
