@@ -230,3 +230,15 @@ def test_a_column_that_some_files_with_random_names_lack(tmp_path, older, has_ti
         write(tmp_path / "data" / file, columns)
     expected = [(names[number], "amount", "schema_drift", severity) for number in older]
     assert found(tmp_path / "data") == sorted(expected)
+
+
+def test_a_file_that_spans_the_time_when_a_column_was_added(tmp_path):
+    for number in range(16):
+        added = {"score": range(400)} if number >= 5 and number != 12 else {}
+        write(tmp_path / f"data/customer=big/part-{number}.parquet", events(number) | added)
+    whole_history = pa.concat_tables(pa.table(events(n, 25, seed=1)) for n in range(16))
+    write(tmp_path / "data/customer=small/part-0.parquet", whole_history)
+    assert [row for row in found(tmp_path / "data") if row[2] == "schema_drift"] == [
+        ("customer=big/part-12.parquet", "score", "schema_drift", "error"),
+        ("customer=small/part-0.parquet", "score", "schema_drift", "warning"),
+    ]

@@ -1,6 +1,7 @@
 // Columns that some files lack. Those whose types differ are in type_drift.cpp.
 #include <fmt/format.h>
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -141,7 +142,11 @@ class PresenceCheck {
     }
     const bool may_be_new = may_be_older(lacking);
     for (const std::uint32_t at : lacking) {
-      missing_[&layout_.places[at]].push_back({column, present.size(), may_be_new});
+      const Place& place = layout_.places[at];
+      // One file may hold all the history of a small customer, from before the column came.
+      const bool spans_the_change = was_added && std::isfinite(place.first_time) &&
+                                    place.first_time < present.front()->last_time;
+      missing_[&place].push_back({column, present.size(), may_be_new || spans_the_change});
     }
   }
 

@@ -135,9 +135,12 @@ class LayoutBuilder {
         times.push_back(place.period ? static_cast<double>(place.period.start) : -INFINITY);
     }
     if (std::ranges::adjacent_find(times, std::not_equal_to()) == times.end()) {
-      TimeOrder order = time_order_of(data_, places_);
-      layout_.knows_time = order.is_known;
-      times = std::move(order.times);
+      const TimeOrder order = read_times(data_, places_);
+      layout_.knows_time = order != TimeOrder::unknown;
+      times.clear();
+      if (order == TimeOrder::other) {
+        std::ranges::transform(places_, std::back_inserter(times), &Place::last_time);
+      }
     }
     layout_.is_ordered = !times.empty() || layout_.series == 1 || is_numbered();
     if (times.empty()) {

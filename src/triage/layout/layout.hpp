@@ -1,6 +1,7 @@
 // Which files are comparable: those of one table, under the same keys, and near in time.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -24,6 +25,9 @@ struct Place {
   bool is_timeless = false;
   /// Empty if the path has no date.
   Period period;
+  /// Of its rows, in seconds. Only where times, not dates, tell the order.
+  double first_time = -INFINITY;
+  double last_time = -INFINITY;
 };
 
 struct Layout {

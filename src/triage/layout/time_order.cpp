@@ -90,19 +90,20 @@ OrderingColumn ordering_column(const DataSet& data, std::span<const Place> place
 
 }  // namespace
 
-TimeOrder time_order_of(const DataSet& data, std::span<const Place> places) {
+TimeOrder read_times(const DataSet& data, std::span<Place> places) {
   const auto [name, agrees_with_paths] = ordering_column(data, places);
-  if (name.empty() || agrees_with_paths) return {agrees_with_paths};
-  std::vector<double> times;
-  for (const Place& place : places) {
+  if (name.empty()) return TimeOrder::unknown;
+  for (Place& place : places) {
     const FileProfile& file = data.files[place.file].profile;
     const auto column = std::ranges::find_if(
         file.columns, [&](const ColumnProfile& each) { return file.field_of(each).name == name; });
     const auto span =
         column == file.columns.end() ? std::nullopt : span_of(*column, file.field_of(*column).type);
-    times.push_back(span ? span->last : -INFINITY);
+    if (!span) continue;
+    place.first_time = span->first;
+    place.last_time = span->last;
   }
-  return {true, std::move(times)};
+  return agrees_with_paths ? TimeOrder::as_placed : TimeOrder::other;
 }
 
 }  // namespace finetooth

@@ -1,20 +1,15 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "triage/layout/layout.hpp"
 
 namespace finetooth {
 
-struct TimeOrder {
-  /// Some column shows that the files follow each other.
-  bool is_known = false;
-  /// If that is not in the order of their places: when each ends. Unknown is -infinity.
-  std::vector<double> times;
-};
+enum class TimeOrder { unknown, as_placed, other };
 
-/// For files with no dates in their paths.
-TimeOrder time_order_of(const DataSet& data, std::span<const Place> places);
+/// For files with no dates in their paths. If some column shows that they follow each other, sets
+/// the times of each place that has some.
+TimeOrder read_times(const DataSet& data, std::span<Place> places);
 
 }  // namespace finetooth
