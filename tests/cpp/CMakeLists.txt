@@ -8,6 +8,7 @@ add_executable(finetooth_tests
   huge_integers_test.cpp
   logs_test.cpp
   serialisation_test.cpp
+  share_test.cpp
   storage_glob_test.cpp
   storage_outputs_test.cpp
   storage_range_plan_test.cpp
