@@ -20,7 +20,7 @@ inline std::string all_answers(Parser& parser, Calendar& calendar, std::string_v
   std::erase(indices, -1);
 
   const Padded padded(line, read_slack, filler);
-  if (!parser.parse(padded.view())) return {};
+  if (!parser.parse_untidy(padded.view())) return {};
   std::string answers, scratch;
   const auto add = [&](const Value& value) {
     append_value(value, answers);

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 name=$1 seconds=$2 folder=build/fuzz/inputs/$1
 
-PYTHONPATH=tests python fuzz/seeds.py "$name" "$folder/seeds"
+PYTHONPATH=tests:. python fuzz/seeds.py "$name" "$folder/seeds"
 if ((seconds > 0)); then
   corpus=$folder/corpus
   extent=(-max_total_time="$seconds")

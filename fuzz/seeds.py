@@ -12,8 +12,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 from delta.tables import HISTORIES, Table
-from logs.test_lustre import binary_records
 from support.random_parquet import KINDS, write_random_files
+
+from examples.make_lustre_dump import binary_records
 
 LOG_LINES = Path(__file__).with_name("log_lines.txt").read_text().splitlines(keepends=True)
 
@@ -32,6 +33,7 @@ def pages(scratch: Path) -> Iterator[bytes]:
 
 def logs(scratch: Path) -> Iterator[bytes]:
     yield from (line.encode() for line in LOG_LINES)
+    yield "\ufeff\x1b[1;31m1.3.2025 2:30:05\u202fPM CET ERROR\x1b[0m in colour\0 \n".encode()
     text = LOG_LINES[0] + "Traceback (most recent call last):\r\n  File é\rKeyError: 1\n"
     yield from (text.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32", "latin1"))
     data = text.encode()
