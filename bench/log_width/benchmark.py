@@ -68,6 +68,9 @@ class Race:
 
     def row(self, with_peers: bool) -> list[str]:
         say(self.case.name)
+        for size in inputs.SIZES:
+            # Not timed: whoever reads a file first may have to wait for the disk.
+            inputs.path(self.case.input, size).read_bytes()
         tiny, quarter, large = map(self.ours, inputs.SIZES)
         name = peer_tiny = peer_large = speed_up = ""
         if with_peers and self.case.peers:
