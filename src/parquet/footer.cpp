@@ -27,7 +27,7 @@ std::shared_ptr<parquet::FileMetaData> parse(std::string_view footer) {
   properties.set_thrift_container_size_limit(size / 4 + 16);
   std::uint32_t length = size;
   try {
-    check_nesting_depth(footer);
+    check_nesting_depth(footer, properties.thrift_container_size_limit());
     return parquet::FileMetaData::Make(footer.data(), &length, properties);
   } catch (...) {
     rethrow_at("the footer");

@@ -34,11 +34,13 @@ bool find_field(Reader& reader, int wanted_id, protocol::TType wanted_type) {
 
 }  // namespace
 
-void check_nesting_depth(std::string_view footer) {
+void check_nesting_depth(std::string_view footer, std::int32_t longest_list) {
   if (footer.size() < ScanLimits::deepest_nesting * least_group_size) return;
   // The buffer only observes these bytes.
-  Reader reader(std::make_shared<Memory>(
-      reinterpret_cast<std::uint8_t*>(const_cast<char*>(footer.data())), footer.size()));
+  Reader reader(
+      std::make_shared<Memory>(reinterpret_cast<std::uint8_t*>(const_cast<char*>(footer.data())),
+                               footer.size()),
+      0, longest_list);
   std::string name;
   reader.readStructBegin(name);
   if (!find_field(reader, schema_field, protocol::T_LIST)) return;

@@ -71,6 +71,12 @@ def test_not_a_parquet_file(bad, content, cause):
     assert_reported(bad, cause)
 
 
+def test_footer_with_an_endless_list(bad):
+    doubles = b"\x19\xf7" + varint(INT32_MAX) + bytes(2000)
+    bad.write_bytes(b"PAR1" + doubles + len(doubles).to_bytes(4, "little") + b"PAR1")
+    assert_reported(bad, "corrupt")
+
+
 @pytest.mark.parametrize("end", [-1, -4, -8, -100, 50])
 def test_cut_off(bad, end):
     bad.write_bytes(write(bad, NUMBERS).read_bytes()[:end])
