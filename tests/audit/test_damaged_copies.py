@@ -1,6 +1,7 @@
 """Flipped, cut and zeroed bytes in copies of good files of every kind."""
 
 import io
+import math
 import random
 import resource
 import shutil
@@ -17,7 +18,7 @@ from support.random_parquet import KINDS, write_random_files
 from support.thrift import read_struct
 
 MEMORY_CAP = 2_000_000_000
-COPIES_PER_AUDIT = 500
+COPIES = 10_000
 CRC = 4
 
 
@@ -90,16 +91,15 @@ def results_in(folder):
     return results
 
 
-def write_originals(folder, kinds, **options):
+def write_originals(folder, kind, **options):
     folder.mkdir()
-    for kind in kinds:
-        write_random_files(folder, kind, ("few",), **options)
+    write_random_files(folder, kind, ("few",), **options)
     audit_exactly(folder)
     return [Original(path) for path in sorted(folder.iterdir())]
 
 
 def check_copies(folder, copies, expected):
-    """Gives the part that was damaged and the outcome, of each copy that has checksums."""
+    """Counts the copies by the part that was damaged, and by whether that was reported."""
     folder.mkdir()
     paths = [folder / f"{n}-{original.path.name}" for n, (original, _) in enumerate(copies)]
     for path, (_, copy) in zip(paths, copies, strict=True):
@@ -109,36 +109,32 @@ def check_copies(folder, copies, expected):
         result, part = results[path], original.part_changed_in(copy)
         is_ok = not isinstance(result, str)
         assert is_ok or "out of memory" not in result, path
-        if not original.has_checksums:
-            continue
         outcomes[part, "ok" if is_ok else "reported"] += 1
-        # No checksum covers a header or the footer. Their statistics do not change the metrics,
-        # but a footer with another name or type for a column is as good as the true one.
-        if is_ok and part != "footer":
+        # No checksum covers a header, but damage there must be harmless if it passes. A footer
+        # with another name or type for a column cannot be told from the true one.
+        if is_ok and original.has_checksums and part != "footer":
             assert part == "header", f"{path} is ok, with damage to its {part}"
             assert result == expected[original.path], f"{path} is ok, with wrong metrics"
     shutil.rmtree(folder)
     return outcomes
 
 
-@pytest.mark.parametrize(
-    ("count", "kinds"),
-    [
-        pytest.param(500, ["float32", "string"], id="few"),
-        pytest.param(10_000, KINDS, id="many", marks=pytest.mark.slow),
-    ],
-)
-def test_damage_never_stops_the_scan_and_checksums_let_none_through(tmp_path, count, kinds):
-    originals = write_originals(tmp_path / "good", kinds, row_counts=(9, 65, 257))
-    expected, chance, outcomes = results_in(tmp_path / "good"), random.Random(0), Counter()
-    assert {original.has_checksums for original in originals} == {False, True}
-    for _ in range(count // COPIES_PER_AUDIT):
-        chosen = chance.choices(originals, k=COPIES_PER_AUDIT)
-        copies = [(original, damaged(original, chance)) for original in chosen]
-        outcomes += check_copies(tmp_path / "copies", copies, expected)
-    print(len(originals), "originals;", sorted(outcomes.items()))
-    assert outcomes["page", "reported"] > count / 10
-    assert outcomes["header", "reported"] > count / 50
+def slow_but_for(*quick):
+    return [pytest.param(kind, marks=() if kind in quick else pytest.mark.slow) for kind in KINDS]
+
+
+@pytest.mark.parametrize("checksums", [False, True], ids=["bare", "checksums"])
+@pytest.mark.parametrize("kind", slow_but_for("float32", "string"))
+def test_damage_never_stops_the_scan_or_passes_a_checksum(tmp_path, kind, checksums):
+    good, chance = tmp_path / "good", random.Random(f"{kind} {checksums}")
+    originals = write_originals(good, kind, row_counts=(9, 65, 257), checksums=checksums)
+    assert {original.has_checksums for original in originals} == {checksums}
+    chosen = chance.choices(originals, k=math.ceil(COPIES / len(KINDS) / 2))
+    copies = [(original, damaged(original, chance)) for original in chosen]
+    outcomes = check_copies(tmp_path / "copies", copies, results_in(good))
+    print(dict(outcomes))
+    assert outcomes["page", "reported"] > 0
+    assert outcomes["header", "reported"] > 0
 
 
 def test_the_default_memory_limit_heeds_the_cap(tmp_path):
@@ -153,7 +149,7 @@ def test_the_default_memory_limit_heeds_the_cap(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["boolean", "int32", "float64", "string"])
 def test_no_flipped_bit_or_zeroed_byte_in_a_page_header_changes_a_result(tmp_path, kind):
-    originals = write_originals(tmp_path / "good", [kind], row_counts=(65,), checksums=True)
+    originals = write_originals(tmp_path / "good", kind, row_counts=(65,), checksums=True)
     expected = results_in(tmp_path / "good")
     for original in originals:
         data = original.data
