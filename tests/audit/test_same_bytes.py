@@ -58,6 +58,7 @@ def test_an_unknown_vector_target_is_refused(data):
     assert "ABACUS" in done.stderr
 
 
+@pytest.mark.threads
 def test_parquet_reports(data, tmp_path):
     for threads in (1, 5):
         report = tmp_path / f"{threads}.parquet"

@@ -69,6 +69,7 @@ def test_a_full_disk_costs_neither_the_report_nor_earlier_results(shards, cache)
     assert reused(shards, cache=cache) == 60
 
 
+@pytest.mark.threads
 def test_several_runs_share_one_cache(shards, cache):
     paths = [shards / f"{digit}*" for digit in range(6)] + [shards] * 2
     with ThreadPoolExecutor(len(paths)) as pool:

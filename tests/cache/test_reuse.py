@@ -106,6 +106,7 @@ def test_results_of_another_profile_version_are_not_reused(shards, cache):
     assert reused(shards, cache=cache) == 60
 
 
+@pytest.mark.threads
 def test_on_s3_only_changed_and_unscanned_objects_are_fetched(bucket, cache):
     bucket.put({"a": shard(1), "b": shard(2), "denied": shard(3), "cut": shard(4)[:-5]})
 

@@ -6,6 +6,7 @@ from logs.runs import all_words, column, lines_of, ranked_words
 
 
 @pytest.mark.parametrize("split_size", ["16M", "40K"])
+@pytest.mark.threads
 def test_objects_read_as_files_do(bucket, dump, split_size):
     data = dump.read_bytes()
     small = {f"c/{n:03}.log": b"line %d\n" % n for n in range(50)}

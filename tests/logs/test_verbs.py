@@ -182,6 +182,7 @@ def test_an_output_never_replaces_an_input(write):
 
 
 @pytest.mark.parametrize("verb", ["summary", "words", "show", "templates", "timeline", "parse"])
+@pytest.mark.threads
 def test_the_same_bytes_on_any_threads_and_splits(dump, tmp_path, verb):
     def written(threads, split_size, ending):
         path = tmp_path / f"out.{ending}"

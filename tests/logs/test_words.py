@@ -72,6 +72,7 @@ def test_the_notebooks_words_are_those_that_spark_printed(corpus):
         assert sorted(found) == sorted(word for word in words if word)
 
 
+@pytest.mark.threads
 def test_words_stay_exact_when_they_spill(write, tmp_path):
     numbers = range(10**6, 10**6 + 900_000)
     path = write(" ".join(f"w{n}\n" for n in numbers) + "w1000007 w1899999 w1899999")

@@ -26,6 +26,7 @@ def signature_by_botocore(request):
     return signer.signature(signer.string_to_sign(copy, signer.canonical_request(copy)), copy)
 
 
+@pytest.mark.threads
 def test_prefixes_and_globs(bucket):
     bucket.put(dict.fromkeys([*TREE, *SKIPPED, "t2/a.parquet"], shard()) | {"t/empty/": b""})
     for path, expected in {

@@ -18,6 +18,7 @@ def without_file(rows):
         ["--threads", "2", "--memory-limit", "64M", "--columns", "c0,c1,c9"],
     ],
 )
+@pytest.mark.threads
 def test_the_report_equals_the_local_one(bucket, tmp_path, options):
     objects = {
         "day=1/big.parquet": big_shard(),
