@@ -79,10 +79,11 @@ def test_patterns_of_values(tmp_path, column):
 @pytest.mark.parametrize(
     ("distinct", "make"),
     [
+        pytest.param(1_000_000, scattered, marks=pytest.mark.threads),
         (10_000_000, scattered),
         (2_000_000, lambda numbers: as_text(numbers, "a visitor's id: " * 2)),
     ],
-    ids=["integers", "strings"],
+    ids=["fewer integers", "integers", "strings"],
 )
 def test_more_distinct_values_than_fit_in_memory(tmp_path, distinct, make):
     # The repeats come last, long after their first copies have gone to disk.
