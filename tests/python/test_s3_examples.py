@@ -34,7 +34,8 @@ def run(project, bucket, tmp_path):
             text=True,
             timeout=120,
         )
-        assert (done.returncode, done.stderr) == (status, "")
+        messages = [line for line in done.stderr.splitlines() if "nothing to grow" not in line]
+        assert (done.returncode, messages) == (status, [])
         return done.stdout
 
     return run

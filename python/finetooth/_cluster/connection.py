@@ -214,8 +214,9 @@ def _ends_soon(future: Future[Any]) -> bool:
 def _leave(client: Any, name: str) -> None:
     async def tidy() -> None:
         client.unsubscribe_topic(name)
-        await client.set_metadata([name], None)
+        # First, so that the tasks that still run write no more notes.
         await client.unregister_worker_plugin(name)
+        await client.set_metadata([name], {})
 
     # The job's outcome stands, whatever has become of the cluster.
     if client.status == "running":

@@ -80,7 +80,8 @@ def _read_note(*keys: str) -> Any:
 
 def _write_note(connection: str, key: str, note: str | bytes) -> None:
     worker = get_worker()
-    sync(worker.loop, worker.scheduler.set_metadata, keys=[connection, key], value=note)
+    if connection in worker.plugins:
+        sync(worker.loop, worker.scheduler.set_metadata, keys=[connection, key], value=note)
 
 
 _send_print: ContextVar[Callable[[str, str], None] | None] = ContextVar("print", default=None)
