@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 finetooth_layer(cli
   SOURCES
     audit_command.cpp
+    audit_flags.cpp
     audit_summary.cpp
     cli11.cpp
     command_line.cpp
@@ -15,7 +16,6 @@ finetooth_layer(cli
     logs_screen.cpp
     logs_summary_screen.cpp
     progress_bar.cpp
-    triage_flags.cpp
     usage.cpp
   USES api)
 finetooth_embed(completions)

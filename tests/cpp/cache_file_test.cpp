@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "error_message.hpp"
 #include "finetooth/error.hpp"
 #include "scratch_folder.hpp"
 
@@ -18,7 +19,9 @@ TEST(CacheFile, RefusesAValueOverAGigabyteAndKeepsWhatItHad) {
   // Never touched, so it takes no memory.
   constexpr std::size_t size = 1'000'000'001;
   const auto huge = std::make_unique_for_overwrite<std::array<char, size>>();
-  EXPECT_THROW(cache.set_property("name", {huge->data(), size}), Error);
+  const std::string message =
+      error_message([&] { cache.set_property("name", {huge->data(), size}); });
+  EXPECT_TRUE(message.starts_with("cannot write the cache")) << message;
   EXPECT_EQ(cache.property("name"), "kept");
 }
 

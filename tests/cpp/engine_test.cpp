@@ -7,6 +7,7 @@
 
 #include "dataset/cluster_executor.hpp"
 #include "dataset/stages.hpp"
+#include "error_message.hpp"
 #include "instant_cluster.hpp"
 #include "scratch_folder.hpp"
 
@@ -119,7 +120,8 @@ TEST_F(EngineTest, ALambdaCannotBeSent) {
   InstantCluster cluster;
   ClusterExecutor executor(cluster, ClusterTask::Kind::logs, runtime);
   const Plan plan = text_of("a\n", 10, 10).then(function_stage([](auto, auto, Emitter&) {}));
-  EXPECT_THROW(Engine(runtime, &executor).count(plan), Error);
+  EXPECT_EQ(error_message([&] { Engine(runtime, &executor).count(plan); }),
+            "a C++ function cannot be sent to a cluster");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "error_message.hpp"
 #include "finetooth/error.hpp"
 #include "scratch_folder.hpp"
 
@@ -19,7 +20,8 @@ TEST(Share, IsTheSameOnANodeWithOtherInodeNumbers) {
 
   const AuditOptions options{.shard = Shard{0, 1}};
   EXPECT_EQ(share_of(here, options).listing.digest, share_of(there, options).listing.digest);
-  EXPECT_THROW(storage.open(there.files[0]), Error);
+  EXPECT_EQ(error_message([&] { storage.open(there.files[0]); }),
+            "the file was replaced after it was listed");
   EXPECT_NO_THROW(storage.open(as_seen_here(there.files[0], "/"))->check_unchanged());
 }
 
