@@ -15,8 +15,9 @@ void count_words_with_lambdas(const std::string& path, const std::string& output
           .filter([](const std::string& word) { return word.size() > 2; })
           .map([](std::string word) { return std::pair(std::move(word), std::int64_t{1}); })
           .reduce_by_key(std::plus())
-          .map(
-              [](auto each) { return std::pair(std::pair(-each.second, each.first), each.second); })
+          .map([](const auto& each) {
+            return std::pair(std::pair(-each.second, each.first), each.second);
+          })
           .sort_by_key()
           .take(20);
   std::ofstream rows(output);
