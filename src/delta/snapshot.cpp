@@ -74,7 +74,8 @@ std::vector<FileEntry> find_sidecars(const std::string& root, std::span<const Ac
   std::vector<std::string> paths;
   for (const Actions& part : checkpoint) {
     for (const std::string& uri : part.sidecars) {
-      paths.push_back(folder + arrow::util::UriUnescape(last_name_of(uri)));
+      // Decoded first, so that no escaped slash leads out of the folder.
+      paths.push_back(folder + std::string(last_name_of(arrow::util::UriUnescape(uri))));
     }
   }
   Listing sidecars = storage.look_up(std::move(paths)).into_listing();

@@ -6,6 +6,7 @@ from support.shards import write_files
 
 from delta.tables import (
     HISTORIES,
+    METADATA,
     PROTOCOL,
     Table,
     deletion_vectors,
@@ -231,6 +232,13 @@ def test_a_missing_sidecar_is_named(table):
     v2_json_checkpoint(table)
     (table.log / "_sidecars/2.parquet").unlink()
     assert ": 2.parquet: No such file" in finetooth("audit", table.folder, status=2).stderr
+
+
+def test_a_sidecar_is_looked_for_only_among_the_sidecars(table):
+    outside = table.sidecar("../outside.parquet", table.add("a.parquet"))
+    outside["sidecar"]["path"] = "..%2Foutside.parquet"
+    table.checkpoint(5, "parquet", PROTOCOL, METADATA, outside)
+    assert ": outside.parquet: No such file" in finetooth("audit", table.folder, status=2).stderr
 
 
 def test_one_damaged_log_does_not_stop_the_other_tables(table, tmp_path):
