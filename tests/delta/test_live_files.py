@@ -235,6 +235,7 @@ def test_a_missing_sidecar_is_named(table):
 
 
 def test_a_sidecar_is_looked_for_only_among_the_sidecars(table):
+    (table.log / "_sidecars").mkdir()
     outside = table.sidecar("../outside.parquet", table.add("a.parquet"))
     outside["sidecar"]["path"] = "..%2Foutside.parquet"
     table.checkpoint(5, "parquet", PROTOCOL, METADATA, outside)
