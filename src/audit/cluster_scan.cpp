@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "audit/sealed_archive.hpp"
 #include "audit/serialisation.hpp"
 #include "base/fail.hpp"
 #include "base/serial.hpp"
@@ -10,11 +11,6 @@
 #include "storage/s3_url.hpp"
 
 namespace finetooth {
-
-template <class Archive>
-void serialize(Archive& archive, FileEntry& file) {
-  archive(file.path, file.size, file.version, file.is_stream);
-}
 
 template <class Archive>
 void serialize(Archive& archive, ClusterScan& scan) {
