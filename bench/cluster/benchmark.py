@@ -40,7 +40,8 @@ def time_audit(address: str) -> float:
         "threads": [*audit, "--threads", str(WORKERS)],
         "workers": [*audit, "--cluster", address],
     }
-    (here, report), (there, their_report) = best_in_turns(commands, 3).values()
+    SHAPE.warm_page_cache()
+    (here, report), (there, their_report) = best_in_turns(commands, 5).values()
     if their_report != report or report.count("\n") != SHAPE.files + 1:
         raise SystemExit("bench: the cluster's report differs")
     print_table(
