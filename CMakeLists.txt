@@ -1,11 +1,11 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pyproject.toml)
 file(STRINGS pyproject.toml version_line REGEX "^version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(finetooth VERSION ${version} LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -38,6 +38,7 @@ find_package(simdutf REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/layers.cmake)
+include(cmake/precompiled.cmake)
 
 # A layer may include only those above it.
 add_subdirectory(src/base)
@@ -58,7 +59,6 @@ add_subdirectory(src/api)
 add_subdirectory(src/cli)
 
 include(cmake/library.cmake)
-include(cmake/install.cmake)
 
 # The command, and every program that the tests and benchmarks run.
 add_custom_target(everything DEPENDS finetooth_command)
@@ -72,5 +72,8 @@ add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 option(FINETOOTH_PYTHON "Build the Python module" OFF)
 if(FINETOOTH_PYTHON)
+  find_package(Python 3.15 REQUIRED COMPONENTS Interpreter Development.Module)
   add_subdirectory(python)
 endif()
+
+include(cmake/install.cmake)

@@ -4,10 +4,10 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - gxx=15
+  - gxx=16
   # What is built then runs on any Linux with glibc 2.28, such as RHEL 8.
   - sysroot_linux-64=2.28
-  - cmake=4
+  - cmake=4.4
   - ninja=1
   - libarrow=25.0
   - libparquet=25.0
@@ -38,5 +38,5 @@ dependencies:
   - xz=5
   - zstd=1
   # Only for pip install. ./run stops reading here, so the command alone needs no Python.
-  - python>=3.11,<3.14
+  - python>=3.15
   - pip

@@ -3,7 +3,7 @@
 add_library(finetooth_library SHARED $<TARGET_OBJECTS:finetooth_api>)
 add_library(finetooth::finetooth ALIAS finetooth_library)
 target_link_libraries(finetooth_library PRIVATE finetooth_api)
-target_compile_features(finetooth_library PUBLIC cxx_std_20)
+target_compile_features(finetooth_library PUBLIC cxx_std_23)
 file(GLOB public_headers include/finetooth/*.hpp)
 target_sources(finetooth_library PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
 set_target_properties(finetooth_library PROPERTIES

@@ -1,4 +1,5 @@
 # Added for jobs on a Dask cluster.
 dependencies:
-  - dask-jobqueue=0.9
-  - distributed=2026.8
+  - pip:
+      - dask-jobqueue==0.9.*
+      - distributed==2027.1.*

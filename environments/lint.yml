@@ -3,5 +3,6 @@ dependencies:
   - clang-tools=22
   - clang=22
   - clangxx=22
-  - mypy=1.20
-  - ruff=0.16
+  - pip:
+      - mypy==2.5.*
+      - ruff==0.17.*

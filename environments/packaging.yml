@@ -4,5 +4,6 @@ dependencies:
   - fish=4
   - patchelf=0
   - rattler-build=0.63
-  - wheel=0
   - zsh=5
+  - pip:
+      - wheel==0.48.*

@@ -1,8 +1,9 @@
 # Added for the Python package.
 dependencies:
-  - python=3.12
-  - cloudpickle=3
-  - loky=3.5
-  - nanobind=2.12
-  - scikit-build-core=1
-  - tqdm=4
+  - python=3.15
+  - pip
+  - pip:
+      - cloudpickle==3.*
+      - loky==3.7.*
+      - nanobind==3.1.*
+      - tqdm==4.*

@@ -13,4 +13,5 @@ finetooth_keep_sources(table "cell_text")
 # These parse none of the input.
 foreach(layer dataset storage)
   target_compile_options(finetooth_${layer} PRIVATE -O0 -g0 -fno-sanitize=all -ffunction-sections)
+  set_target_properties(finetooth_${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endforeach()

@@ -23,9 +23,9 @@ build:
 requirements:
   host:
     # As in environment.yml, compiler and all, so the package holds the code that ./run builds.
-    - gxx 15.*
+    - gxx 16.*
     - sysroot_linux-64 2.28.*
-    - cmake 4.*
+    - cmake 4.4.*
     - ninja 1.*
     - libarrow 25.0.*
     - libparquet 25.0.*
@@ -58,7 +58,7 @@ requirements:
     # For the Python package.
     - python
     - pip
-    - nanobind >=2.12,<3
+    - nanobind >=2.12,<4
     - scikit-build-core >=1,<2
   run:
     - python
@@ -66,10 +66,10 @@ requirements:
     - loky >=3.5,<4
     - tqdm >=4.66
     - __glibc >=2.28
-    - libgcc >=15
-    - libstdcxx >=15
+    - libgcc >=16
+    - libstdcxx >=16
   run_constraints:
-    - distributed >=2025.1
+    - distributed >=2026.8
   run_exports:
     - ${{ pin_subpackage("finetooth", upper_bound="x.x") }}
 

@@ -1,3 +1,3 @@
 # The versions of Python to build for: one package each.
 python:
-  - "3.12"
+  - "3.15"

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bundled_libraries import Bundle
+from bundled_libraries import Bundle, own_folders_of
 from bundled_licences import write_licences
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -28,18 +28,6 @@ def only(folder: Path, pattern: str) -> Path:
     return match
 
 
-def site_folders(python: str) -> list[str]:
-    """Where installers put packages, as seen from the folder in which they put commands."""
-    program = "import sys; print('python%d.%d' % sys.version_info[:2])"
-    name = subprocess.check_output([python, "-c", program], text=True).strip()
-    return [
-        f"../lib/{name}/site-packages",
-        f"../lib64/{name}/site-packages",
-        f"../lib/{name}/dist-packages",
-        "..",  # pip install --target
-    ]
-
-
 def build_wheel(python: str, output: Path, scratch: Path) -> None:
     prefix = Path(os.environ["CONDA_PREFIX"])
     run_module("pip", "--python", python, "wheel", "--no-deps", "--wheel-dir", scratch, PROJECT)
@@ -47,11 +35,10 @@ def build_wheel(python: str, output: Path, scratch: Path) -> None:
     tree = only(scratch, "unpacked/*")
 
     bundle = Bundle(prefix, tree / LIBRARIES)
-    bundle.serve(only(tree, "finetooth/_core.*.so"), [f"../{LIBRARIES}"])
-    bundle.serve(
-        only(tree, "*.data/scripts/finetooth"),
-        [f"{folder}/{LIBRARIES}" for folder in site_folders(python)],
-    )
+    for module in tree.glob("finetooth/*.so"):
+        bundle.serve(module, [f"../{LIBRARIES}"])
+    command = only(tree, "*.data/scripts/finetooth")
+    bundle.serve(command, own_folders_of(command))
     write_licences(prefix, bundle.sources, only(tree, "*.dist-info") / "licenses/bundled")
 
     description = only(tree, "*.dist-info/WHEEL")

@@ -16,6 +16,11 @@ def output_of(*command: str | Path) -> str:
     return subprocess.check_output(command, text=True, env=os.environ | {"LC_ALL": "C"})
 
 
+def own_folders_of(binary: Path) -> list[str]:
+    """Those in its search path that are relative to it."""
+    return re.findall(r"\$ORIGIN/([^:\n]+)", output_of("patchelf", "--print-rpath", binary))
+
+
 def private_name(name: str) -> str:
     """The loader shares libraries by name, and pyarrow's wheel has a libarrow of its own."""
     return name.replace(".so", "-finetooth.so", 1)

@@ -1,4 +1,4 @@
-# Sourced by ./run: keeps the conda-forge environment in step with the files that describe it.
+# Sourced by ./run: keeps the environment in step with the files that describe it.
 
 prefix=$(readlink -f "$root/.env")
 
@@ -26,9 +26,12 @@ bootstrap_micromamba() {
   echo "$folder/conda/bin/micromamba"
 }
 
-packages_in() {
-  sed -sn '/^dependencies:/,/# Only for pip install/s/^ *- *\([^ #]*\).*/\1/p' "$@"
+# listed INDENT FILE...: conda's packages are indented by 2, and those under `pip:` by 6.
+listed() {
+  sed -sn "/^dependencies:/,/# Only for pip install/s/^ \{$1\}- \([^ :]*\)$/\1/p" "${@:2}"
 }
+
+packages_in() { listed 2,6 "$@"; }
 
 record_of() { echo "$prefix/.installed/$(basename "$1" .yml)"; }
 
@@ -38,10 +41,15 @@ install_packages() {
   local installer verb=install packages file
   installer=$(type -P micromamba || type -P mamba || type -P conda || bootstrap_micromamba) || exit 2
   [[ -d $prefix/conda-meta ]] || verb=create
-  mapfile -t packages < <(packages_in "$@")
+  mapfile -t packages < <(listed 2 "$@")
   say "installing packages into $prefix"
   "$installer" "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
     "${packages[@]}" || fail "could not install the packages"
+  mapfile -t packages < <(listed 6 "$@")
+  if ((${#packages[@]})); then
+    "$prefix/bin/python" -m pip install --quiet --root-user-action ignore "${packages[@]}" ||
+      fail "could not install the Python packages"
+  fi
   mkdir -p "$prefix/.installed"
   for file; do packages_in "$file" >"$(record_of "$file")"; done
 }

@@ -33,7 +33,7 @@ class Shape:
     def label(self) -> str:
         return f"{self.files:,} x {self.rows_per_file:,} rows, {self.note}"
 
-    def sample(self) -> "Shape":
+    def sample(self) -> Shape:
         return replace(
             self,
             name=f"sample-{self.name}",

@@ -20,7 +20,7 @@ Floats = npt.NDArray[np.float64]
 class Kind:
     """`fill` makes a file's columns. The names say where each sort of fault can be planted."""
 
-    fill: Callable[["Source", Slot], Columns]
+    fill: Callable[[Source, Slot], Columns]
     key: str | None
     varied: str
     measure: str
@@ -81,7 +81,7 @@ class Source:
         return (self.random.random(slot.rows) ** power * choices).astype(np.int64)
 
     def labels(self, slot: Slot, names: str, power: float = 2) -> npt.NDArray[np.str_]:
-        return np.array(names.split())[self.skewed(slot, len(names.split()), power)]
+        return np.take(np.array(names.split()), self.skewed(slot, len(names.split()), power))
 
 
 def years(slot: Slot) -> float:

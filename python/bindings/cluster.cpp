@@ -135,7 +135,7 @@ int call_command_line(const std::vector<nb::bytes>& arguments, nb::handle connec
   argv.reserve(arguments.size());
   for (const nb::bytes& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
   const nb::gil_scoped_release unlocked;
-  return run_command_line(static_cast<int>(argv.size()), argv.data(),
+  return run_command_line(static_cast<int>(argv.size()), argv.data(), add_all_commands,
                           [connect](const std::string& address, const RunOptions& run) {
                             auto cluster = in_python([&] {
                               return as_cluster(connect(address, run.threads, run.memory_limit));

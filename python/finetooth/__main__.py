@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from finetooth import _core
 from finetooth._cluster import chosen_cluster
+lazy from finetooth._cluster.engine import EngineCluster
 
 INTERRUPTED = 130
 
@@ -21,8 +22,6 @@ def main() -> NoReturn:
             # Dask loads it if it can, which takes long, and the command moves only bytes.
             sys.modules.setdefault("numpy", None)  # type: ignore[arg-type]
             cluster = chosen_cluster(address)
-            from finetooth._cluster.engine import EngineCluster
-
             return exits.enter_context(closing(EngineCluster(cluster, threads, memory_limit)))
 
         status = _core.run_command_line([b"finetooth", *map(os.fsencode, sys.argv[1:])], connect)

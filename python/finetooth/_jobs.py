@@ -5,16 +5,17 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, closing, nullcontext
-from typing import Any, TypeAlias, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 from finetooth import _core
 from finetooth._cluster import chosen_cluster, threads_of_task
 from finetooth._progress import Bar
+lazy from finetooth._cluster.engine import EngineCluster
+lazy from finetooth._wording import name_keywords
 
-Path: TypeAlias = str | os.PathLike[str]
-Paths: TypeAlias = Path | Iterable[Path]
-Names: TypeAlias = str | Iterable[str]
-Result = TypeVar("Result")
+type Path = str | os.PathLike[str]
+type Paths = Path | Iterable[Path]
+type Names = str | Iterable[str]
 
 MOST_GAPS_SHOWN = 5
 
@@ -63,7 +64,7 @@ def resources_in(options: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def run_job(
+def run_job[Result](
     label: str,
     function: Callable[[dict[str, Any], Callable[[_core.Progress], None], object], Result],
     options: Mapping[str, Any],
@@ -82,16 +83,12 @@ def run_job(
 def _engine_on(cluster: object, keywords: Mapping[str, Any]) -> AbstractContextManager[object]:
     if keywords.get("dry_run") or (cluster := chosen_cluster(cluster)) is None:
         return nullcontext()
-    from finetooth._cluster.engine import EngineCluster
-
     return closing(EngineCluster(cluster, keywords["threads"], keywords["memory_limit"]))
 
 
 def warn_of_gaps(gaps: list[str], stacklevel: int) -> None:
     """What makes the command exit with 2 must not pass unseen here."""
     if gaps:
-        from finetooth._wording import name_keywords
-
         more = len(gaps) - MOST_GAPS_SHOWN
         lines = gaps[:MOST_GAPS_SHOWN] + [f"and {more:,} more"] * (more > 0)
         message = "\n  ".join(["the scan is incomplete:", *lines])

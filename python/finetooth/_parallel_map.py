@@ -10,14 +10,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from functools import partial
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, overload
 
 from finetooth._batch import run_batch
 from finetooth._executor import Executor, Job, Resources, WorkerCrashed, open_executor
 from finetooth._executor.failure import Raised
 from finetooth._progress import Bar
 
-Result = TypeVar("Result")
 Amount = float | Literal["dynamic"]
 
 MOST_BATCH_GROWTH = 16
@@ -55,7 +54,7 @@ class Failure(dict[str, Any]):
 
 
 @overload
-def remote_parallel_map(
+def remote_parallel_map[Result](
     function_: Callable[..., Result],
     inputs: Iterable[Any],
     func_cpu: Amount = ...,
@@ -68,7 +67,7 @@ def remote_parallel_map(
     cluster: object = ...,
 ) -> list[Result]: ...
 @overload
-def remote_parallel_map(
+def remote_parallel_map[Result](
     function_: Callable[..., Result],
     inputs: Iterable[Any],
     func_cpu: Amount = ...,
@@ -81,7 +80,7 @@ def remote_parallel_map(
     cluster: object = ...,
 ) -> list[Result | Failure]: ...
 @overload
-def remote_parallel_map(
+def remote_parallel_map[Result](
     function_: Callable[..., Result],
     inputs: Iterable[Any],
     func_cpu: Amount = ...,
@@ -164,7 +163,7 @@ def _amount(name: str, value: Amount | None) -> float | None:
 
 
 # The index of an input, and the results of the inputs from there on.
-Batches = Generator[tuple[int, list[Any]], None, None]
+Batches = Generator[tuple[int, list[Any]]]
 
 
 class _Calls:

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import Any, SupportsIndex, overload
+lazy import shutil
+lazy from html import escape
+
+lazy import pandas
+lazy import polars
+lazy import pyarrow
 
 from finetooth import _core
 from finetooth._jobs import Path
-
-if TYPE_CHECKING:
-    import pandas
-    import polars
-    import pyarrow
 
 ROWS_AT_ONCE = 1024
 MOST_ROWS_DRAWN = 20
@@ -80,22 +81,15 @@ class Table:
     def to_pylist(self) -> list[Row]:
         return list(self)
 
-    def to_arrow(self) -> "pyarrow.Table":
-        import pyarrow
-
+    def to_arrow(self) -> pyarrow.Table:
         return pyarrow.table(self)
 
-    def to_pandas(self) -> "pandas.DataFrame":
+    def to_pandas(self) -> pandas.DataFrame:
         """Integer columns are nullable: as floats, those with a missing value would be rounded."""
-        import pandas
-        import pyarrow
-
         nullable = {pyarrow.int64(): pandas.Int64Dtype(), pyarrow.bool_(): pandas.BooleanDtype()}
         return self.to_arrow().to_pandas(types_mapper=nullable.get, date_as_object=False)
 
-    def to_polars(self) -> "polars.DataFrame":
-        import polars
-
+    def to_polars(self) -> polars.DataFrame:
         return polars.DataFrame(self)
 
     def write(self, path: Path) -> None:
@@ -112,15 +106,11 @@ class Table:
         return state | {"_screen": screen, "_resources": {}}
 
     def __repr__(self) -> str:
-        import shutil
-
         width = shutil.get_terminal_size((NOTEBOOK_WIDTH, 0)).columns
         text = self._screen(width) if self._screen else self._table.draw(width, MOST_ROWS_DRAWN)
         return text.rstrip("\n")
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         names = self.columns
         rows = self._table.readable_texts(0, MOST_ROWS_DRAWN)
         preface = f"<pre>{escape(self._screen(NOTEBOOK_WIDTH))}</pre>" if self._screen else ""
@@ -146,8 +136,6 @@ def _drawn(screen: str, _width: int) -> str:
 
 
 def _html_row(tag: str, texts: list[str]) -> str:
-    from html import escape
-
     shown = texts[:MOST_COLUMNS_DRAWN] + ["…"] * (len(texts) > MOST_COLUMNS_DRAWN)
     cut = (text[:LONGEST_TEXT_DRAWN] + "…" * (len(text) > LONGEST_TEXT_DRAWN) for text in shown)
     return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in cut) + "</tr>"

@@ -3,6 +3,8 @@
 import inspect
 import re
 
+lazy from finetooth import audit, logs
+
 _SHORT_FLAGS = {"A": "after_context", "B": "before_context", "C": "context", "F": "fixed_strings"}
 # Quoted text is the caller's own, such as a pattern.
 _QUOTE_OR_FLAG = re.compile(r"(?<!\w)'[^']*'|(?<!\S)(?:--([a-z-]+)|-([ABCF]))(?![^\s,;:)])")
@@ -19,8 +21,6 @@ def name_keywords(message: str) -> str:
 
 
 def _keywords() -> set[str]:
-    from finetooth import audit, logs
-
     jobs = filter(inspect.isfunction, [audit, *(getattr(logs, name) for name in logs.__all__)])
     own = (inspect.signature(job).parameters for job in jobs)
     return set(logs.Options.__annotations__).union(*own)

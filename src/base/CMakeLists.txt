@@ -13,4 +13,4 @@ finetooth_layer(base
     spill_file.cpp
     thread_pool.cpp
     vector_target.cpp
-  LIBRARIES hwy::hwy ICU::uc Taskflow::Taskflow simdutf::simdutf Threads::Threads)
+  LIBRARIES hwy::hwy ICU::uc Taskflow::Taskflow simdutf::simdutf)

@@ -46,7 +46,7 @@ class BigInt {
   BigInt operator*(const BigInt& other) const;
   BigInt operator<<(unsigned bits) const;
   std::strong_ordering operator<=>(const BigInt& other) const;
-  bool operator==(const BigInt& other) const { return (*this <=> other) == 0; }
+  bool operator==(const BigInt& other) const { return std::is_eq(*this <=> other); }
 
  private:
   struct Wide;

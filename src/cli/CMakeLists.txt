@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 finetooth_layer(cli
   SOURCES
+    all_commands.cpp
     audit_command.cpp
     audit_flags.cpp
     audit_summary.cpp
@@ -16,18 +17,18 @@ finetooth_layer(cli
     logs_screen.cpp
     logs_summary_screen.cpp
     progress_bar.cpp
+    python_handover.cpp
     usage.cpp
-  USES api)
+  USES api
+  OPTIMISE -Og)
 finetooth_embed(completions)
 set_source_files_properties(completions.cpp
   PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(finetooth_cli PUBLIC CLI11::CLI11)
 # CLI11 is compiled once and lightly optimised: it would otherwise cost ten seconds a file.
 target_compile_definitions(finetooth_cli PUBLIC CLI11_COMPILE)
-target_compile_options(finetooth_cli PUBLIC -Og)
 
-add_executable(finetooth_command main.cpp)
-target_link_libraries(finetooth_command PRIVATE finetooth_cli)
 set_source_files_properties(command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS FINETOOTH_VERSION="${PROJECT_VERSION}")
-set_target_properties(finetooth_command PROPERTIES OUTPUT_NAME finetooth)
+
+add_subdirectory(program)

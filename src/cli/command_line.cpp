@@ -3,12 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "base/vector_target.hpp"
-#include "cli/audit_command.hpp"
-#include "cli/completions.hpp"
 #include "cli/console.hpp"
-#include "cli/exit_status.hpp"
 #include "cli/interrupt.hpp"
-#include "cli/logs_command.hpp"
 #include "cli/usage.hpp"
 #include "finetooth/error.hpp"
 
@@ -20,7 +16,7 @@ std::string version_text() {
          CLI::detail::join(vector_targets(), " ");
 }
 
-ExitStatus run(int argc, char** argv, const ConnectCluster& connect) {
+ExitStatus run(int argc, char** argv, AddCommands add_commands, const ConnectCluster& connect) {
   if (const char* target = std::getenv("FINETOOTH_VECTOR_TARGET")) force_vector_target(target);
 
   CLI::App app("Scans every file instead of trusting a sample.", "finetooth");
@@ -36,12 +32,8 @@ ExitStatus run(int argc, char** argv, const ConnectCluster& connect) {
       "  finetooth audit events/ -o report.html\n"
       "  finetooth logs summary lustre_debug.out");
 
-  // Each command runs as its callback, and sets this.
   ExitStatus status = ExitStatus::complete;
-  add_audit_command(app, connect, status);
-  add_merge_command(app, status);
-  add_logs_command(app, connect, status);
-  add_completion_commands(app);
+  add_commands(app, connect, status);
 
   try {
     app.parse(argc, argv);
@@ -53,9 +45,10 @@ ExitStatus run(int argc, char** argv, const ConnectCluster& connect) {
   return status;
 }
 
-ExitStatus run_and_report(int argc, char** argv, const ConnectCluster& connect) {
+ExitStatus run_and_report(int argc, char** argv, AddCommands add_commands,
+                          const ConnectCluster& connect) {
   try {
-    return run(argc, argv, connect);
+    return run(argc, argv, add_commands, connect);
   } catch (const std::exception& failure) {
     if (interrupted()) return ExitStatus::interrupted;
     const auto* error = dynamic_cast<const Error*>(&failure);
@@ -68,9 +61,10 @@ ExitStatus run_and_report(int argc, char** argv, const ConnectCluster& connect) 
 
 }  // namespace
 
-int run_command_line(int argc, char** argv, const ConnectCluster& connect) {
+int run_command_line(int argc, char** argv, AddCommands add_commands,
+                     const ConnectCluster& connect) {
   catch_interrupts();
-  return static_cast<int>(run_and_report(argc, argv, connect));
+  return static_cast<int>(run_and_report(argc, argv, add_commands, connect));
 }
 
 }  // namespace finetooth

@@ -94,20 +94,20 @@ Value equal(const Call& call) {
 }
 
 Value less(const Call& call) {
-  return by_order(call, [](auto order) { return Value::of_bool(order < 0); });
+  return by_order(call, [](auto order) { return Value::of_bool(std::is_lt(order)); });
 }
 
 Value at_most(const Call& call) {
-  return by_order(call, [](auto order) { return Value::of_bool(order <= 0); });
+  return by_order(call, [](auto order) { return Value::of_bool(std::is_lteq(order)); });
 }
 
 // Of two equal values, both keep the first.
 Value minimum(const Call& call) {
-  return by_order(call, [&](auto order) { return call[order > 0 ? 1 : 0]; });
+  return by_order(call, [&](auto order) { return call[std::is_gt(order) ? 1 : 0]; });
 }
 
 Value maximum(const Call& call) {
-  return by_order(call, [&](auto order) { return call[order < 0 ? 1 : 0]; });
+  return by_order(call, [&](auto order) { return call[std::is_lt(order) ? 1 : 0]; });
 }
 
 constexpr Operation operations[] = {
@@ -136,7 +136,7 @@ std::optional<bool> are_equal(const Value& a, const Value& b) {
   if (is_number(a) && is_number(b)) {
     const std::partial_ordering order = compare(a, b);
     if (order == std::partial_ordering::unordered) return {};
-    return order == 0;
+    return std::is_eq(order);
   }
   if (a.kind != b.kind || a.size != b.size) return false;
   if (!a.is_sequence()) return a.size == 0 || a.text() == b.text();

@@ -13,8 +13,8 @@ finetooth_layer(html
     log_page.cpp
     page.cpp
   USES base table triage logs
-  LIBRARIES pantor::inja)
+  LIBRARIES pantor::inja
+  # A page takes milliseconds to fill, but its template engine takes long to optimise.
+  OPTIMISE -Og)
 target_link_libraries(finetooth_html PUBLIC nlohmann_json::nlohmann_json)
 target_include_directories(finetooth_html PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-# A page takes milliseconds to fill, but its template engine takes long to optimise.
-target_compile_options(finetooth_html PRIVATE -Og)

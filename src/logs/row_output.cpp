@@ -124,7 +124,7 @@ RowWriter::RowWriter(const RowLayout& layout, const RowTargets& targets,
     : columns_(layout.table_columns()), kept_(store), room_(targets.rows_to_keep) {
   for (const auto& [format, sink] : targets.files) {
     if (format == Format::parquet) {
-      writers_.push_back({.parquet = std::make_unique<ParquetPageWriter>(columns_, *sink)});
+      writers_.push_back({.parquet = make_parquet_page_writer(columns_, *sink)});
     } else {
       writers_.push_back({.text = make_table_writer(format, {columns_}, *sink)});
     }

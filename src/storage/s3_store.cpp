@@ -6,6 +6,8 @@
 #include <unordered_set>
 
 #include "base/fail.hpp"
+#include "storage/s3_file.hpp"
+#include "storage/s3_listing.hpp"
 
 namespace finetooth {
 namespace {
@@ -15,16 +17,16 @@ std::uint64_t memory_for_downloads(Runtime& runtime) {
   return std::min(runtime.working_memory() / 4, runtime.pool().size() * enough_for_one_thread);
 }
 
-}  // namespace
-
 /// Keeps a window of files prepared ahead of the last one that was opened.
-class S3Store::Lookahead {
+class Lookahead {
  public:
-  Lookahead(S3Store& store, std::vector<const FileEntry*> objects, PrepareFile prepare)
-      : store_(store),
+  Lookahead(S3Client& client, Fetcher& fetcher, std::vector<const FileEntry*> objects,
+            PrepareFile prepare)
+      : client_(client),
+        fetcher_(fetcher),
         objects_(std::move(objects)),
         prepare_(std::move(prepare)),
-        threads_(store.client_.connections()) {
+        threads_(client.connections()) {
     const std::scoped_lock lock(mutex_);
     fill_window();
   }
@@ -71,19 +73,20 @@ class S3Store::Lookahead {
 
   void fill_window() {
     constexpr std::size_t files_per_connection = 4;
-    const std::size_t size = files_per_connection * store_.client_.connections();
+    const std::size_t size = files_per_connection * client_.connections();
     while (next_ < objects_.size() && window_.size() < size) {
       const FileEntry& object = *objects_[next_++];
       if (passed_.erase(object.path) > 0) continue;
       const auto prepared = std::make_shared<Prepared>(
-          object, std::make_unique<S3File>(object, next_, store_.client_, store_.fetcher_));
+          object, std::make_unique<S3File>(object, next_, client_, fetcher_));
       window_.emplace(object.path, prepared);
       if (prepared->file->is_small()) continue;
       threads_.submit([this, prepared] { prepare_once(*prepared); });
     }
   }
 
-  S3Store& store_;
+  S3Client& client_;
+  Fetcher& fetcher_;
   std::vector<const FileEntry*> objects_;
   PrepareFile prepare_;
   std::mutex mutex_;
@@ -93,36 +96,53 @@ class S3Store::Lookahead {
   RequestThreads threads_;
 };
 
-S3Store::S3Store(bool anonymous, Runtime& runtime)
-    : client_(anonymous, runtime), fetcher_(client_, memory_for_downloads(runtime)) {}
+class AwsStore final : public S3Store {
+ public:
+  AwsStore(bool anonymous, Runtime& runtime)
+      : client_(anonymous, runtime), fetcher_(client_, memory_for_downloads(runtime)) {}
 
-S3Store::~S3Store() = default;
+  Found list(std::span<const GivenPath> urls, const Selection& selection) override {
+    return list_s3(urls, selection, client_);
+  }
 
-std::unique_ptr<InputFile> S3Store::open(const FileEntry& object) {
-  if (object.version.empty() && object.size == 0) {
-    // It could not be listed. This throws the reason.
-    if (client_.head(S3Url::parse(object.path)).size > 0) {
-      fail(ErrorKind::changed, "the object appeared after the listing");
+  std::unique_ptr<InputFile> open(const FileEntry& object) override {
+    if (object.version.empty() && object.size == 0) {
+      // It could not be listed. This throws the reason.
+      if (client_.head(S3Url::parse(object.path)).size > 0) {
+        fail(ErrorKind::changed, "the object appeared after the listing");
+      }
     }
+    if (std::unique_ptr<S3File> file = lookahead_ ? lookahead_->take(object) : nullptr) return file;
+    auto file = std::make_unique<S3File>(object, 0, client_, fetcher_);
+    file->mark_open();
+    return file;
   }
-  if (std::unique_ptr<S3File> file = lookahead_ ? lookahead_->take(object) : nullptr) return file;
-  auto file = std::make_unique<S3File>(object, 0, client_, fetcher_);
-  file->mark_open();
-  return file;
-}
 
-void S3Store::read_ahead(std::vector<const FileEntry*> objects, PrepareFile prepare,
-                         const std::function<void()>& scan) {
-  lookahead_ = std::make_unique<Lookahead>(*this, std::move(objects), std::move(prepare));
-  try {
-    scan();
-  } catch (...) {
-    // The run is ending, and need not wait for what is in flight.
-    client_.stop();
+  void read_ahead(std::vector<const FileEntry*> objects, PrepareFile prepare,
+                  const std::function<void()>& scan) override {
+    lookahead_ =
+        std::make_unique<Lookahead>(client_, fetcher_, std::move(objects), std::move(prepare));
+    try {
+      scan();
+    } catch (...) {
+      // The run is ending, and need not wait for what is in flight.
+      client_.stop();
+      lookahead_.reset();
+      throw;
+    }
     lookahead_.reset();
-    throw;
   }
-  lookahead_.reset();
+
+ private:
+  S3Client client_;
+  Fetcher fetcher_;
+  std::unique_ptr<Lookahead> lookahead_;
+};
+
+}  // namespace
+
+std::unique_ptr<S3Store> make_s3_store(bool anonymous, Runtime& runtime) {
+  return std::make_unique<AwsStore>(anonymous, runtime);
 }
 
 }  // namespace finetooth

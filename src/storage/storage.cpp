@@ -10,8 +10,8 @@
 #include "storage/local_file.hpp"
 #include "storage/local_listing.hpp"
 #include "storage/path_list.hpp"
-#include "storage/s3_listing.hpp"
 #include "storage/s3_store.hpp"
+#include "storage/s3_url.hpp"
 
 namespace finetooth {
 namespace {
@@ -64,7 +64,7 @@ Listing Storage::list_with(const ListOptions& options) {
   const std::span local(paths.begin(), remote.begin());
   Found found = list_local(local, selection, runtime_);
   skip_own_outputs(found, options.own_outputs, local);
-  if (!remote.empty()) found.absorb(list_s3(remote, selection, s3().client()));
+  if (!remote.empty()) found.absorb(s3().list(remote, selection));
   if (options.revise) options.revise(found);
 
   Listing listing = std::move(found).into_listing();
@@ -81,7 +81,7 @@ Found Storage::look_up(std::vector<std::string> paths) {
     (is_url(path) ? remote : local).push_back({std::move(path), true});
   const Selection selection({}, {});
   Found found = list_local(local, selection, runtime_);
-  if (!remote.empty()) found.absorb(list_s3(remote, selection, s3().client()));
+  if (!remote.empty()) found.absorb(s3().list(remote, selection));
   return found;
 }
 
@@ -107,7 +107,7 @@ void Storage::reading_ahead(std::span<const FileEntry> files, PrepareFile prepar
 
 S3Store& Storage::s3() {
   const std::scoped_lock lock(s3_mutex_);
-  if (!s3_) s3_ = std::make_unique<S3Store>(inputs_.anonymous, runtime_);
+  if (!s3_) s3_ = make_s3_store(inputs_.anonymous, runtime_);
   return *s3_;
 }
 

@@ -36,6 +36,68 @@ void append_definition_levels(std::string_view bits, std::size_t rows, ByteBuffe
   page.append(bits.substr(0, groups));
 }
 
+class PageFiler final : public ParquetPageWriter {
+ public:
+  PageFiler(const std::vector<Column>& columns, Sink& sink)
+      : stream_(std::make_shared<SinkStream>(sink)), chunks_(columns.size()) {
+    const auto properties = parquet::WriterProperties::Builder().compression(compression)->build();
+    check_arrow(
+        parquet::arrow::ToParquetSchema(arrow_schema_of({columns}).get(), *properties, &schema_));
+    footer_ = parquet::FileMetaDataBuilder::Make(schema_.get(), properties);
+    check_arrow(stream_->Write("PAR1", 4));
+  }
+
+  void append(std::string_view pages) override {
+    held_ += pages.size();
+    PageSizes sizes{};
+    for (ByteBuffer& chunk : chunks_) {
+      sizes = take_raw<PageSizes>(pages);
+      chunk.append_raw(sizes);
+      chunk.append(pages.substr(0, sizes.compressed));
+      pages.remove_prefix(sizes.compressed);
+    }
+    rows_ += sizes.rows;
+    if (held_ >= row_group_bytes) write_row_group();
+  }
+
+  void finish() override {
+    if (rows_ > 0) write_row_group();
+    parquet::WriteFileMetaData(*footer_->Finish(), stream_.get());
+  }
+
+ private:
+  void write_row_group() {
+    parquet::RowGroupMetaDataBuilder& group = *footer_->AppendRowGroup();
+    std::int64_t plain_bytes = 0;
+    for (ByteBuffer& chunk : chunks_) {
+      const auto writer =
+          parquet::PageWriter::Open(stream_, compression, group.NextColumnChunk(), -1, -1,
+                                    arrow::default_memory_pool(), false, nullptr, nullptr,
+                                    /*page_write_checksum_enabled=*/true);
+      for (std::string_view rest = chunk.view(); !rest.empty();) {
+        const auto sizes = take_raw<PageSizes>(rest);
+        plain_bytes += writer->WriteDataPage(parquet::DataPageV1(
+            std::make_shared<arrow::Buffer>(rest.substr(0, sizes.compressed)), sizes.rows,
+            parquet::Encoding::PLAIN, parquet::Encoding::RLE, parquet::Encoding::RLE, sizes.plain));
+        rest.remove_prefix(sizes.compressed);
+      }
+      writer->Close(false, false);
+      chunk.clear();
+    }
+    group.set_num_rows(std::exchange(rows_, 0));
+    group.Finish(plain_bytes);
+    held_ = 0;
+  }
+
+  std::shared_ptr<SinkStream> stream_;
+  std::shared_ptr<parquet::SchemaDescriptor> schema_;
+  std::unique_ptr<parquet::FileMetaDataBuilder> footer_;
+  /// For each column, its pages of the row group to come.
+  std::vector<ByteBuffer> chunks_;
+  std::int64_t rows_ = 0;
+  std::size_t held_ = 0;
+};
+
 }  // namespace
 
 std::string_view ParquetPageEncoder::finish() {
@@ -65,69 +127,9 @@ std::string_view ParquetPageEncoder::finish() {
   return pages_.view();
 }
 
-struct ParquetPageWriter::File {
-  File(const std::vector<Column>& columns, Sink& sink)
-      : stream(std::make_shared<SinkStream>(sink)), chunks(columns.size()) {
-    const auto properties = parquet::WriterProperties::Builder().compression(compression)->build();
-    check_arrow(
-        parquet::arrow::ToParquetSchema(arrow_schema_of({columns}).get(), *properties, &schema));
-    footer = parquet::FileMetaDataBuilder::Make(schema.get(), properties);
-    check_arrow(stream->Write("PAR1", 4));
-  }
-
-  void write_row_group() {
-    parquet::RowGroupMetaDataBuilder& group = *footer->AppendRowGroup();
-    std::int64_t plain_bytes = 0;
-    for (ByteBuffer& chunk : chunks) {
-      const auto writer =
-          parquet::PageWriter::Open(stream, compression, group.NextColumnChunk(), -1, -1,
-                                    arrow::default_memory_pool(), false, nullptr, nullptr,
-                                    /*page_write_checksum_enabled=*/true);
-      for (std::string_view rest = chunk.view(); !rest.empty();) {
-        const auto sizes = take_raw<PageSizes>(rest);
-        plain_bytes += writer->WriteDataPage(parquet::DataPageV1(
-            std::make_shared<arrow::Buffer>(rest.substr(0, sizes.compressed)), sizes.rows,
-            parquet::Encoding::PLAIN, parquet::Encoding::RLE, parquet::Encoding::RLE, sizes.plain));
-        rest.remove_prefix(sizes.compressed);
-      }
-      writer->Close(false, false);
-      chunk.clear();
-    }
-    group.set_num_rows(std::exchange(rows, 0));
-    group.Finish(plain_bytes);
-    held = 0;
-  }
-
-  std::shared_ptr<SinkStream> stream;
-  std::shared_ptr<parquet::SchemaDescriptor> schema;
-  std::unique_ptr<parquet::FileMetaDataBuilder> footer;
-  /// For each column, its pages of the row group to come.
-  std::vector<ByteBuffer> chunks;
-  std::int64_t rows = 0;
-  std::size_t held = 0;
-};
-
-ParquetPageWriter::ParquetPageWriter(const std::vector<Column>& columns, Sink& sink)
-    : file_(std::make_unique<File>(columns, sink)) {}
-
-ParquetPageWriter::~ParquetPageWriter() = default;
-
-void ParquetPageWriter::append(std::string_view pages) {
-  file_->held += pages.size();
-  PageSizes sizes{};
-  for (ByteBuffer& chunk : file_->chunks) {
-    sizes = take_raw<PageSizes>(pages);
-    chunk.append_raw(sizes);
-    chunk.append(pages.substr(0, sizes.compressed));
-    pages.remove_prefix(sizes.compressed);
-  }
-  file_->rows += sizes.rows;
-  if (file_->held >= row_group_bytes) file_->write_row_group();
-}
-
-void ParquetPageWriter::finish() {
-  if (file_->rows > 0) file_->write_row_group();
-  parquet::WriteFileMetaData(*file_->footer->Finish(), file_->stream.get());
+std::unique_ptr<ParquetPageWriter> make_parquet_page_writer(const std::vector<Column>& columns,
+                                                            Sink& sink) {
+  return std::make_unique<PageFiler>(columns, sink);
 }
 
 }  // namespace finetooth

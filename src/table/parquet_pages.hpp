@@ -65,16 +65,14 @@ class ParquetPageEncoder {
 
 class ParquetPageWriter {
  public:
-  /// No column's type may be inferred.
-  ParquetPageWriter(const std::vector<Column>& columns, Sink& sink);
-  ~ParquetPageWriter();
+  virtual ~ParquetPageWriter() = default;
 
-  void append(std::string_view pages);
-  void finish();
-
- private:
-  struct File;
-  std::unique_ptr<File> file_;
+  virtual void append(std::string_view pages) = 0;
+  virtual void finish() = 0;
 };
+
+/// No column's type may be inferred.
+std::unique_ptr<ParquetPageWriter> make_parquet_page_writer(const std::vector<Column>& columns,
+                                                            Sink& sink);
 
 }  // namespace finetooth

@@ -19,5 +19,5 @@ add_executable(finetooth_tests
 target_link_libraries(finetooth_tests PRIVATE finetooth_api gtest_main gtest xxhash)
 target_compile_definitions(finetooth_tests PRIVATE FINETOOTH_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 # The tests spend their time in the libraries; optimising them only slows the build.
-target_compile_options(finetooth_tests PRIVATE -O0)
+finetooth_precompile(finetooth_tests -O0)
 add_dependencies(everything finetooth_tests)

@@ -4,7 +4,6 @@ import fcntl
 import functools
 import json
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -84,11 +83,7 @@ class Builds:
 
     def cached(self, *settings):
         """Variables with which a build in SOURCE/build/NAME reuses the objects of the others."""
-        configured = (self.project / "build/release/CMakeCache.txt").read_text()
-        if match := re.search(r"^CMAKE_CXX_COMPILER_LAUNCHER:\w+=(.+)", configured, re.MULTILINE):
-            launcher = match[1].split(";")
-        else:
-            launcher = [f"CCACHE_DIR={self.project}/build/ccache", f"{TOOLS}/bin/ccache"]
+        launcher = [f"CCACHE_DIR={self.project}/build/ccache", f"{TOOLS}/bin/ccache"]
         shared = [f"CCACHE_BASEDIR={self.folder}", "CCACHE_NOHASHDIR=1", "CCACHE_DEPEND=1"]
         # ccache hashes the locale, and rattler-build sets its own.
         locale = [f"{name}={os.environ[name]}" for name in ("LANG", "LC_ALL") if name in os.environ]
@@ -97,7 +92,10 @@ class Builds:
             script.write(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
         os.chmod(script.name, 0o700)
         return {
-            "CMAKE_ARGS": f"-DCMAKE_CXX_COMPILER_LAUNCHER={script.name}",
+            # ccache shares no object between folders that have precompiled headers. This also
+            # shows that each file includes what it uses.
+            "CMAKE_ARGS": f"-DCMAKE_CXX_COMPILER_LAUNCHER={script.name} "
+            "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON",
             "SKBUILD_BUILD_DIR": "build/python",
         }
 
@@ -132,7 +130,7 @@ class Builds:
             "release",
             "-B",
             "build/install",
-            self.cached()["CMAKE_ARGS"],
+            *self.cached()["CMAKE_ARGS"].split(),
             **options,
         )
         run("cmake", "--build", "build/install", "-j", str(len(os.sched_getaffinity(0))), **options)

@@ -46,7 +46,7 @@ def select_lists(job: Job) -> list[str]:
             for column in columns
             for metric in column.metrics
         )
-        for columns in batched(job.columns, COLUMNS_PER_QUERY)
+        for columns in batched(job.columns, COLUMNS_PER_QUERY, strict=False)
     ]
 
 

@@ -61,7 +61,7 @@ def queries(job: Job, by_file: bool) -> list[str]:
     batches = [
         (source, batch)
         for source, columns in groups.items()
-        for batch in batched(columns, COLUMNS_PER_QUERY)
+        for batch in batched(columns, COLUMNS_PER_QUERY, strict=False)
     ]
     found = []
     for source, columns in batches:

@@ -45,7 +45,7 @@ def aggregates(job: Job) -> list[pl.Expr]:
 
 def per_file(job: Job) -> Iterable[Row]:
     expressions = aggregates(job)
-    for files in batched(job.files(), FILES_PER_BATCH):
+    for files in batched(job.files(), FILES_PER_BATCH, strict=False):
         queries = [pl.scan_parquet(file, glob=False).select(expressions) for file in files]
         for file, frame in zip(files, pl.collect_all(queries, engine=ENGINE), strict=True):
             yield {"file": file, **frame.row(0, named=True)}

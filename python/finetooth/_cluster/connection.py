@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Coroutine
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from distributed import Client
@@ -20,8 +20,6 @@ from distributed.deploy import Cluster
 from finetooth import _core
 from finetooth._cluster import enrolment
 from finetooth._progress import print_above_bars, say
-
-Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 CLOSE_SECONDS = 3
@@ -65,11 +63,11 @@ class Connection:
         self.client.subscribe_topic(self.name, self._prints.append)
         self.result_of(self._enrol())
 
-    def start(self, coroutine: Coroutine[Any, Any, Result]) -> Future[Result]:
+    def start[Result](self, coroutine: Coroutine[Any, Any, Result]) -> Future[Result]:
         """On the client's event loop, where each of its methods is a coroutine."""
         return _start(self.client, coroutine)
 
-    def result_of(self, coroutine: Coroutine[Any, Any, Result]) -> Result:
+    def result_of[Result](self, coroutine: Coroutine[Any, Any, Result]) -> Result:
         future = self.start(coroutine)
         try:
             while not _ends_soon(future):
@@ -201,7 +199,7 @@ def _client_for(cluster: object, exits: ExitStack) -> Any:
     return client
 
 
-def _start(client: Any, coroutine: Coroutine[Any, Any, Result]) -> Future[Result]:
+def _start[Result](client: Any, coroutine: Coroutine[Any, Any, Result]) -> Future[Result]:
     return asyncio.run_coroutine_threadsafe(coroutine, client.loop.asyncio_loop)
 
 

@@ -28,7 +28,7 @@ def seats_for(version: str) -> str:
 def installed_version() -> str | None:
     try:
         return str(import_module("finetooth").__version__)
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         return None
 
 

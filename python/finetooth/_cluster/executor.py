@@ -55,7 +55,7 @@ class DaskExecutor(Executor):
     def open_slots(self) -> int:
         return sum(map(self._slots_on, self.connection.workers))
 
-    def start(self, function: Callable[[Any], Any]) -> "DaskJob":
+    def start(self, function: Callable[[Any], Any]) -> DaskJob:
         return DaskJob(self, self.shared(pickled_function(function)))
 
     def shared(self, data: bytes) -> Any:

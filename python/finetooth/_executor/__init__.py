@@ -8,15 +8,14 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from functools import cache
 from itertools import count
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import cloudpickle
 
 from finetooth._cluster import chosen_cluster
 from finetooth._progress import say
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+lazy from finetooth._cluster.executor import DaskExecutor
+lazy from finetooth._executor.local import LocalExecutor
 
 GIGABYTE = 10**9
 #: The least memory limit that the engine takes.
@@ -92,9 +91,9 @@ class Executor(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def map(
+    def map[Task, Result](
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Generator[Result, None, None]:
+    ) -> Generator[Result]:
         """Results in the order of the tasks, which are drawn only a little ahead of the reader.
 
         The first task in that order to fail raises its exception, or WorkerCrashed. That, or
@@ -129,12 +128,7 @@ class Executor(ABC):
 def open_executor(resources: Resources, cluster: object = None) -> Executor:
     """Raises ValueError if no worker could meet the request."""
     if (cluster := chosen_cluster(cluster)) is not None:
-        from finetooth._cluster.executor import DaskExecutor
-
         return DaskExecutor(cluster, resources)
-
-    from finetooth._executor.local import LocalExecutor
-
     if resources.grow_to:
         say_nothing_to_grow()
     return LocalExecutor(resources)

@@ -1,6 +1,6 @@
 """Runs a function's bytecode on nodes in place of values, forking at each branch.
 
-It knows the opcodes of CPython 3.11 to 3.13. Exception handlers need no thought: they run only
+It knows the opcodes of CPython 3.15. Exception handlers need no thought: they run only
 where the program declines.
 """
 
@@ -30,7 +30,7 @@ from finetooth._native.nodes import (
 from finetooth._native.tree import Path, Rest, Tree, branch
 from finetooth._rdd.broadcast import Broadcast
 
-IS_KNOWN_PYTHON = sys.implementation.name == "cpython" and (3, 11) <= sys.version_info < (3, 14)
+IS_KNOWN_PYTHON = sys.implementation.name == "cpython" and sys.version_info[:2] == (3, 15)
 MOST_OPCODES = 5000
 MOST_CALL_DEPTH = 8
 
@@ -41,13 +41,12 @@ _UNUSUAL = (
     | inspect.CO_COROUTINE
     | inspect.CO_ASYNC_GENERATOR
 )
-_IDLE = {"RESUME", "NOP", "PRECALL", "COPY_FREE_VARS", "EXTENDED_ARG"}
+_IDLE = {"RESUME", "NOP", "NOT_TAKEN", "COPY_FREE_VARS", "EXTENDED_ARG"}
 _CONSTRUCTS = {
     "GET_ITER": "a loop or comprehension",
     "MAKE_FUNCTION": "an inner function or comprehension",
     "MAKE_CELL": "an inner function or comprehension",
     "BUILD_MAP": "a dict",
-    "BUILD_CONST_KEY_MAP": "a dict",
     "BUILD_SET": "a set",
 }
 
@@ -59,12 +58,6 @@ class _Method:
     handler: Handler
 
 
-@dataclass(frozen=True)
-class _Slice:
-    start: Any
-    stop: Any
-
-
 @dataclass
 class _Frame:
     function: FunctionType
@@ -73,9 +66,8 @@ class _Frame:
     returned: Returned
     #: None is the NULL that lies beside a callable.
     stack: list[Any] = field(default_factory=list)
-    keywords: tuple[str, ...] = ()
 
-    def copy(self, *pushed: Any) -> "_Frame":
+    def copy(self, *pushed: Any) -> _Frame:
         return replace(self, variables=dict(self.variables), stack=[*self.stack, *pushed])
 
     def pop(self, count: int) -> list[Any]:
@@ -141,14 +133,12 @@ class Interpreter:
             if self._opcodes_left < 0:
                 raise Unsupported("too many branches")
             instruction, offset = instructions[offset]
-            name = instruction.opname.replace("_FORWARD_IF", "_IF")
+            name = instruction.opname.replace("_BORROW", "")
             if name == "RETURN_VALUE":
                 return frame.returned(path, frame.stack.pop())
-            if name == "RETURN_CONST":
-                return frame.returned(path, lift(_constant(frame, instruction)))
             if name in ("CALL", "CALL_KW"):
                 return self._run_call(frame, instruction, offset, path)
-            if name.startswith(("POP_JUMP_IF_", "JUMP_IF_")):
+            if name.startswith("POP_JUMP_IF_"):
                 return self._run_branch(frame, name, instruction.argval, offset, path)
             if name == "JUMP_FORWARD":
                 offset = instruction.argval
@@ -160,8 +150,7 @@ class Interpreter:
     def _run_call(
         self, frame: _Frame, instruction: dis.Instruction, after: int, path: Path
     ) -> Tree:
-        names = frame.stack.pop().value if instruction.opname == "CALL_KW" else frame.keywords
-        frame.keywords = ()
+        names = frame.stack.pop().value if instruction.opname == "CALL_KW" else ()
         arguments = frame.pop(instruction.argval)
         callees = [each for each in frame.pop(2) if each is not None]
         if len(callees) != 1 or any(isinstance(each, _Method) for each in arguments):
@@ -178,10 +167,9 @@ class Interpreter:
 
     def _run_branch(self, frame: _Frame, name: str, target: int, after: int, path: Path) -> Tree:
         value = frame.stack.pop()
-        kept = [value] if name.endswith("_OR_POP") else []
 
         def jump(later: Path) -> Tree:
-            return self._run(frame.copy(*kept), target, later)
+            return self._run(frame.copy(), target, later)
 
         def go_on(later: Path) -> Tree:
             return self._run(frame.copy(), after, later)
@@ -194,8 +182,8 @@ class Interpreter:
         """Pops what the instruction takes, and returns what it pushes."""
         argument, number, stack = instruction.argval, instruction.arg or 0, frame.stack
         match name:
-            case "LOAD_CONST":
-                return [lift(_constant(frame, instruction))]
+            case "LOAD_CONST" | "LOAD_COMMON_CONSTANT" | "LOAD_SMALL_INT":
+                return [lift(argument)]
             case "LOAD_FAST" | "LOAD_FAST_CHECK":
                 return [_local(frame, argument)]
             case "LOAD_FAST_LOAD_FAST":
@@ -212,17 +200,14 @@ class Interpreter:
                 return [None] * (number & 1) + [self._global(frame.function, argument)]
             case "LOAD_DEREF":
                 return [self._enclosed(frame.function, argument)]
-            case "LOAD_ATTR" | "LOAD_METHOD":
-                calls = name == "LOAD_METHOD" or (sys.version_info >= (3, 12) and number & 1)
-                owner = stack.pop()
+            case "LOAD_ATTR":
+                calls, owner = number & 1, stack.pop()
                 # Only a call checks the owner's type, and this method may never be called.
                 if not calls and isinstance(owner, Node) and owner.type is not Type.TEXT:
                     raise Unsupported(f".{argument}")
-                return [None] * bool(calls) + [self._attribute(owner, argument)]
+                return [None] * calls + [self._attribute(owner, argument)]
             case "PUSH_NULL":
                 return [None]
-            case "KW_NAMES":
-                frame.keywords = _constant(frame, instruction)
             case "POP_TOP":
                 stack.pop()
             case "COPY":
@@ -247,7 +232,7 @@ class Interpreter:
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         try:
             return self._take(name, cells[name].cell_contents)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise Unsupported(f"{name}, which is not defined") from None
 
     def _attribute(self, owner: object, name: str) -> Node | Known | _Method:
@@ -263,19 +248,17 @@ class Interpreter:
         raise Unsupported(f".{name}")
 
 
-def _constant(frame: _Frame, instruction: dis.Instruction) -> Any:
-    return frame.function.__code__.co_consts[instruction.arg or 0]
-
-
 def _local(frame: _Frame, name: str) -> Any:
     if name not in frame.variables:
         raise Unsupported(f"{name} before it has a value")
     return frame.variables[name]
 
 
-def _operate(frame: _Frame, name: str, instruction: dis.Instruction) -> Node | Known | _Slice:
+def _operate(frame: _Frame, name: str, instruction: dis.Instruction) -> Node | Known:
     number = instruction.arg or 0
     match name:
+        case "BINARY_OP" if instruction.argrepr == "[]":
+            return _subscript(*frame.pop(2))
         case "BINARY_OP":
             return operators.arithmetic(instruction.argrepr, *frame.pop(2))
         case "COMPARE_OP":
@@ -298,19 +281,18 @@ def _operate(frame: _Frame, name: str, instruction: dis.Instruction) -> Node | K
             start, more = frame.pop(2)
             if start is operators.new_list() and type(as_node(more).value) is tuple:
                 return lift(list(more.value))
-        case "BUILD_SLICE" if number == 2:
-            return _Slice(*frame.pop(2))
         case "BINARY_SLICE":
             return operators.slice_of(*frame.pop(3))
-        case "BINARY_SUBSCR":
-            whole, index = frame.pop(2)
-            if isinstance(index, _Slice):
-                return operators.slice_of(whole, index.start, index.stop)
-            return operators.item(whole, index)
         case "FORMAT_SIMPLE":
             return library.to_text(*frame.pop(1))
-        case "FORMAT_VALUE" if number == 0:
+        case "CONVERT_VALUE" if instruction.argval is str:
             return library.to_text(*frame.pop(1))
         case "BUILD_STRING":
             return str_methods.join("", operators.new_tuple(*frame.pop(number)))
     raise Unsupported(_CONSTRUCTS.get(name, f"the opcode {name}"))
+
+
+def _subscript(whole: Node | Known, index: Node | Known) -> Node | Known:
+    if isinstance(index, Known) and type(cut := index.object) is slice and cut.step is None:
+        return operators.slice_of(whole, lift(cut.start), lift(cut.stop))
+    return operators.item(whole, index)

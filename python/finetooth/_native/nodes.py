@@ -33,7 +33,7 @@ class Type(Enum):
 class Node:
     #: An operation in src/expression, "constant" or "variable".
     operation: str
-    operands: tuple["Node", ...]
+    operands: tuple[Node, ...]
     type: Type
     #: Whether Python cannot raise here, given the operands. Only then may it go uncomputed.
     total: bool

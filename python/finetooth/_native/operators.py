@@ -43,7 +43,10 @@ def is_none(value: object) -> Node:
     return make("is_none", value, type=Type.BOOLEAN, total=True)
 
 
-def identity(a: object, b: object) -> Node:
+def identity(a: object, b: object) -> Node | Known:
+    # As Python checks that `any` is the real one before it inlines a generator.
+    if isinstance(a, Known) and isinstance(b, Known):
+        return lift(a.object is b.object)
     if as_node(b) is not lift(None):
         raise Unsupported("'is' with something other than None")
     return is_none(a)

@@ -19,15 +19,16 @@ from finetooth._native.nodes import Unsupported
 _parser = import_module("re._parser")
 _compiler = import_module("re._compiler")
 
-ASCII = "".join(map(chr, range(128)))
+ASCII: str = "".join(map(chr, range(128)))
 _SINGLE = {"LITERAL", "NOT_LITERAL", "IN", "ANY"}
-# Without and with re.MULTILINE. \B is missing: Python's does not match in an empty text.
+# Without and with re.MULTILINE.
 _ANCHORS = {
     "AT_BEGINNING": (r"\A", r"(?<![^\n])"),
     "AT_END": (r"(?=\n?\z)", r"(?![^\n])"),
     "AT_BEGINNING_STRING": (r"\A", r"\A"),
     "AT_END_STRING": (r"\z", r"\z"),
     "AT_BOUNDARY": (r"\b", r"\b"),
+    "AT_NON_BOUNDARY": (r"\B", r"\B"),
 }
 
 
@@ -134,4 +135,4 @@ class _Translator:
             direction, body = argument
             opening = ("<" if direction < 0 else "") + ("=" if name == "ASSERT" else "!")
             return f"(?{opening}{self.sequence(body, flags, may_capture=False)})"
-        raise Unsupported("a pattern with a back reference, \\B or an atomic part")
+        raise Unsupported("a pattern with a back reference or an atomic part")

@@ -13,7 +13,7 @@ class Path:
     #: The truth of the conditions that lead here.
     facts: Mapping[Node, bool] = field(default_factory=dict)
 
-    def checking(self, value: object) -> "Path":
+    def checking(self, value: object) -> Path:
         if not isinstance(value, Node) or not value.may_raise or value in self.checks:
             return self
         return replace(self, checks=(*self.checks, value))
@@ -34,8 +34,8 @@ class Emit:
 class Branch:
     path: Path
     node: Node
-    yes: "Tree"
-    no: "Tree"
+    yes: Tree
+    no: Tree
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Each:
     path: Path
     node: Node
     variable: Node
-    body: "Tree"
+    body: Tree
 
 
 Tree = Drop | Emit | Branch | Each

@@ -1,11 +1,9 @@
 import pickle
 import threading
-from typing import Any, Generic, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from finetooth._executor import pickled
-
-Value = TypeVar("Value")
 
 MOST_KEPT = 16
 _values: dict[str, Any] = {}
@@ -13,7 +11,7 @@ _values: dict[str, Any] = {}
 _lock = threading.RLock()
 
 
-class Broadcast(Generic[Value]):
+class Broadcast[Value]:
     """A read-only value for functions to use. It is pickled once, and unpickled once a worker."""
 
     def __init__(self, value: Value) -> None:

@@ -2,7 +2,7 @@ import builtins
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, NoReturn, Self
 
 from finetooth._rdd.broadcast import Broadcast
 from finetooth._rdd.conf import SparkConf
@@ -10,8 +10,6 @@ from finetooth._rdd.lineage import Union
 from finetooth._rdd.rdd import RDD, partition_count
 from finetooth._rdd.scheduler import Scheduler
 from finetooth._rdd.sources import Collection, PathName, TextFile, WholeTextFiles
-
-Item = TypeVar("Item")
 
 
 class SparkContext:
@@ -23,7 +21,7 @@ class SparkContext:
     address, Client or cluster object, by default $FINETOOTH_CLUSTER.
     """
 
-    _active: ClassVar["SparkContext | None"] = None
+    _active: ClassVar[SparkContext | None] = None
 
     def __init__(
         self,
@@ -60,7 +58,7 @@ class SparkContext:
         SparkContext._active = self
 
     @classmethod
-    def getOrCreate(cls, conf: SparkConf | None = None) -> "SparkContext":
+    def getOrCreate(cls, conf: SparkConf | None = None) -> SparkContext:
         return SparkContext._active or cls(conf=conf)
 
     def getConf(self) -> SparkConf:
@@ -91,7 +89,7 @@ class SparkContext:
         files: RDD[Any] = RDD(self, WholeTextFiles(self._scheduler, path, count))
         return files if use_unicode else files.map(_in_bytes)
 
-    def parallelize(self, c: Iterable[Item], numSlices: int | None = None) -> RDD[Item]:
+    def parallelize[Item](self, c: Iterable[Item], numSlices: int | None = None) -> RDD[Item]:
         count = self.defaultParallelism if numSlices is None else partition_count(numSlices)
         return RDD(self, Collection(self._scheduler, c, count))
 
@@ -104,10 +102,10 @@ class SparkContext:
     def emptyRDD(self) -> RDD[Any]:
         return RDD(self, Collection(self._scheduler, builtins.range(0), 0))
 
-    def union(self, rdds: Sequence[RDD[Item]]) -> RDD[Item]:
+    def union[Item](self, rdds: Sequence[RDD[Item]]) -> RDD[Item]:
         return RDD(self, Union([rdd._node for rdd in rdds])) if rdds else self.emptyRDD()
 
-    def broadcast(self, value: Item) -> Broadcast[Item]:
+    def broadcast[Item](self, value: Item) -> Broadcast[Item]:
         return Broadcast(value)
 
     def __enter__(self) -> Self:

@@ -48,8 +48,8 @@ class Stored:
 
     @classmethod
     def of(
-        cls, file: Scratch | None, written: Sequence["Written"], index: int, format: Format
-    ) -> "Stored":
+        cls, file: Scratch | None, written: Sequence[Written], index: int, format: Format
+    ) -> Stored:
         places = [each.place if file else each.place[index] for each in written]
         return cls(file, places, index, format, all(each.is_plain for each in written))
 
@@ -61,7 +61,7 @@ class Objects:
 
 @dataclass(frozen=True)
 class Several:
-    flows: Sequence["Flow"]
+    flows: Sequence[Flow]
 
 
 Source = Lines | WholeFiles | Stored | Objects | Several
@@ -76,7 +76,7 @@ class Flow:
     #: Takes the place of `steps` on the way to a worker.
     pickled_steps: bytes = b""
 
-    def then(self, steps: Sequence[Step], index: int) -> "Flow":
+    def then(self, steps: Sequence[Step], index: int) -> Flow:
         return replace(
             self, steps=(*self.steps, *steps), indices=self.indices + (index,) * len(steps)
         )

@@ -107,7 +107,7 @@ def _number_for(number: Any) -> object:
         return int(number.real) if abs(real) >= 2**53 and -(2**63) <= number.real < 2**63 else real
     except OverflowError:
         return math.inf if number.real > 0 else -math.inf
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         return None
 
 

@@ -30,7 +30,7 @@ class Node(ABC):
     @abstractmethod
     def _explain(self, out: Explainer, steps: Sequence[Step], writing: Writing) -> None: ...
 
-    def _first(self, count: int) -> "Node":
+    def _first(self, count: int) -> Node:
         return self
 
     def flows(self, indices: Sequence[int] | None = None) -> list[Flow]:
@@ -47,7 +47,7 @@ class Node(ABC):
     def flows_through(self, steps: Sequence[Step]) -> list[Flow]:
         return [flow.then(steps, index) for index, flow in enumerate(self.flows())]
 
-    def first(self, count: int) -> "Node":
+    def first(self, count: int) -> Node:
         """A node that starts with the same `count` items, and may be cheaper."""
         return self._first(count) if self.cache is None else self
 

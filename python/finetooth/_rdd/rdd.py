@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from functools import partial, reduce
 from itertools import accumulate, chain, cycle, islice
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, Self
 
 from finetooth._rdd import tasks
 from finetooth._rdd.explain import Explainer, Explanation, Writing
@@ -24,14 +24,7 @@ from finetooth._rdd.saving import save_as_text
 from finetooth._rdd.shuffles import Combined, Grouped, Routed, Sorted
 from finetooth._rdd.sources import PathName
 from finetooth._rdd.steps import Kind, Step
-
-if TYPE_CHECKING:
-    from finetooth._rdd.context import SparkContext
-
-T = TypeVar("T")
-U = TypeVar("U")
-K = TypeVar("K")
-V = TypeVar("V")
+lazy from finetooth._rdd.context import SparkContext
 
 MOST_PARTITIONS = 100_000
 TAKE_GROWTH = 4
@@ -47,81 +40,81 @@ def _itself(value: Any) -> Any:
     return value
 
 
-class RDD(Generic[T]):
+class RDD[T]:
     """A lazy collection in partitions. A SparkContext makes the first one."""
 
-    def __init__(self, context: "SparkContext", node: Node) -> None:
+    def __init__(self, context: SparkContext, node: Node) -> None:
         self.context = self.ctx = context
         self._node = node
 
-    def _then(self, kind: Kind, function: Callable[..., Any], label: str = "") -> "RDD[Any]":
+    def _then(self, kind: Kind, function: Callable[..., Any], label: str = "") -> RDD[Any]:
         return RDD(self.context, Stepped(self._node, Step(kind, function, label)))
 
     def _shuffled(
         self, shuffle: Callable[..., Node], label: str, asked: int | None, *more: Any, **named: Any
-    ) -> "RDD[Any]":
+    ) -> RDD[Any]:
         count = self.context._shuffle_partitions if asked is None else partition_count(asked)
         parent = self._node
         return RDD(
             self.context, shuffle(parent, lambda: count or parent.size, label, *more, **named)
         )
 
-    def _of_each_partition(self, function: Callable[[Iterator[T]], U]) -> list[U]:
+    def _of_each_partition[U](self, function: Callable[[Iterator[T]], U]) -> list[U]:
         return self._then(Kind.PARTITION, lambda _, items: [function(items)]).collect()
 
     # One item or partition at a time
 
-    def map(self, f: Callable[[T], U], preservesPartitioning: bool = False) -> "RDD[U]":
+    def map[U](self, f: Callable[[T], U], preservesPartitioning: bool = False) -> RDD[U]:
         return self._then(Kind.MAP, f, "map")
 
-    def filter(self, f: Callable[[T], object]) -> "RDD[T]":
+    def filter(self, f: Callable[[T], object]) -> RDD[T]:
         return self._then(Kind.FILTER, f, "filter")
 
-    def flatMap(
+    def flatMap[U](
         self, f: Callable[[T], Iterable[U]], preservesPartitioning: bool = False
-    ) -> "RDD[U]":
+    ) -> RDD[U]:
         return self._then(Kind.FLAT_MAP, f, "flatMap")
 
-    def mapPartitions(
+    def mapPartitions[U](
         self, f: Callable[[Iterator[T]], Iterable[U]], preservesPartitioning: bool = False
-    ) -> "RDD[U]":
+    ) -> RDD[U]:
         return self._then(Kind.PARTITION, lambda _, items: f(items), "mapPartitions")
 
-    def mapPartitionsWithIndex(
+    def mapPartitionsWithIndex[U](
         self, f: Callable[[int, Iterator[T]], Iterable[U]], preservesPartitioning: bool = False
-    ) -> "RDD[U]":
+    ) -> RDD[U]:
         return self._then(Kind.PARTITION, f, "mapPartitionsWithIndex")
 
-    def mapValues(self: "RDD[tuple[K, V]]", f: Callable[[V], U]) -> "RDD[tuple[K, U]]":
+    def mapValues[U, K, V](self: RDD[tuple[K, V]], f: Callable[[V], U]) -> RDD[tuple[K, U]]:
         return self._then(Kind.MAP, lambda pair: (pair[0], f(pair[1])), "mapValues")
 
-    def flatMapValues(
-        self: "RDD[tuple[K, V]]", f: Callable[[V], Iterable[U]]
-    ) -> "RDD[tuple[K, U]]":
+    def flatMapValues[U, K, V](
+        self: RDD[tuple[K, V]], f: Callable[[V], Iterable[U]]
+    ) -> RDD[tuple[K, U]]:
         return self._then(
             Kind.FLAT_MAP, lambda pair: ((pair[0], each) for each in f(pair[1])), "flatMapValues"
         )
 
-    def keys(self: "RDD[tuple[K, V]]") -> "RDD[K]":
+    def keys[K, V](self: RDD[tuple[K, V]]) -> RDD[K]:
         return self._then(Kind.MAP, lambda pair: pair[0], "keys")
 
-    def values(self: "RDD[tuple[K, V]]") -> "RDD[V]":
+    def values[K, V](self: RDD[tuple[K, V]]) -> RDD[V]:
         return self._then(Kind.MAP, lambda pair: pair[1], "values")
 
-    def keyBy(self, f: Callable[[T], K]) -> "RDD[tuple[K, T]]":
+    def keyBy[K](self, f: Callable[[T], K]) -> RDD[tuple[K, T]]:
         return self._then(Kind.MAP, lambda item: (f(item), item), "keyBy")
 
-    def glom(self) -> "RDD[list[T]]":
+    def glom(self) -> RDD[list[T]]:
         return self._then(Kind.PARTITION, lambda _, items: [list(items)], "glom")
 
-    def sample(self, withReplacement: bool, fraction: float, seed: int | None = None) -> "RDD[T]":
+    def sample(self, withReplacement: bool, fraction: float, seed: int | None = None) -> RDD[T]:
         if not fraction >= 0:
             raise ValueError(f"the fraction cannot be negative: {fraction}")
         seed = random.randint(0, sys.maxsize) if seed is None else seed
         draw = partial(sample_partition, withReplacement, fraction, seed)
         return self._then(Kind.PARTITION, draw, "sample")
 
-    def zipWithIndex(self) -> "RDD[tuple[T, int]]":
+    def zipWithIndex(self) -> RDD[tuple[T, int]]:
         """Counts the partitions now, if there are several."""
         starts = [0, *accumulate(self._counts(range(self._node.size - 1)))]
         return self._then(
@@ -135,18 +128,18 @@ class RDD(Generic[T]):
     def getNumPartitions(self) -> int:
         return self._node.size
 
-    def union(self, other: "RDD[U]") -> "RDD[T | U]":
+    def union[U](self, other: RDD[U]) -> RDD[T | U]:
         return RDD(self.context, Union([self._node, other._node]))
 
-    def __add__(self, other: "RDD[U]") -> "RDD[T | U]":
+    def __add__[U](self, other: RDD[U]) -> RDD[T | U]:
         return self.union(other) if isinstance(other, RDD) else NotImplemented
 
-    def coalesce(self, numPartitions: int, shuffle: bool = False) -> "RDD[T]":
+    def coalesce(self, numPartitions: int, shuffle: bool = False) -> RDD[T]:
         if shuffle:
             return self.repartition(numPartitions)
         return RDD(self.context, Coalesced(self._node, partition_count(numPartitions)))
 
-    def repartition(self, numPartitions: int) -> "RDD[T]":
+    def repartition(self, numPartitions: int) -> RDD[T]:
         count = partition_count(numPartitions)
 
         def deal(index: int, items: Iterator[T]) -> Iterator[tuple[int, T]]:
@@ -175,60 +168,60 @@ class RDD(Generic[T]):
 
     # By key
 
-    def reduceByKey(
-        self: "RDD[tuple[K, V]]", func: Callable[[V, V], V], numPartitions: int | None = None
-    ) -> "RDD[tuple[K, V]]":
+    def reduceByKey[K, V](
+        self: RDD[tuple[K, V]], func: Callable[[V, V], V], numPartitions: int | None = None
+    ) -> RDD[tuple[K, V]]:
         return self._shuffled(Combined, "reduceByKey", numPartitions, None, func, func)
 
-    def combineByKey(
-        self: "RDD[tuple[K, V]]",
+    def combineByKey[U, K, V](
+        self: RDD[tuple[K, V]],
         createCombiner: Callable[[V], U],
         mergeValue: Callable[[U, V], U],
         mergeCombiners: Callable[[U, U], U],
         numPartitions: int | None = None,
-    ) -> "RDD[tuple[K, U]]":
+    ) -> RDD[tuple[K, U]]:
         functions = createCombiner, mergeValue, mergeCombiners
         return self._shuffled(Combined, "combineByKey", numPartitions, *functions)
 
-    def aggregateByKey(
-        self: "RDD[tuple[K, V]]",
+    def aggregateByKey[U, K, V](
+        self: RDD[tuple[K, V]],
         zeroValue: U,
         seqFunc: Callable[[U, V], U],
         combFunc: Callable[[U, U], U],
         numPartitions: int | None = None,
-    ) -> "RDD[tuple[K, U]]":
+    ) -> RDD[tuple[K, U]]:
         return self.combineByKey(
             lambda value: seqFunc(deepcopy(zeroValue), value), seqFunc, combFunc, numPartitions
         )
 
-    def foldByKey(
-        self: "RDD[tuple[K, V]]",
+    def foldByKey[K, V](
+        self: RDD[tuple[K, V]],
         zeroValue: V,
         func: Callable[[V, V], V],
         numPartitions: int | None = None,
-    ) -> "RDD[tuple[K, V]]":
+    ) -> RDD[tuple[K, V]]:
         return self.aggregateByKey(zeroValue, func, func, numPartitions)
 
-    def groupByKey(
-        self: "RDD[tuple[K, V]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, ResultIterable[V]]]":
+    def groupByKey[K, V](
+        self: RDD[tuple[K, V]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, ResultIterable[V]]]:
         groups = self._shuffled(Grouped, "groupByKey", numPartitions)
         return groups._then(Kind.MAP, lambda group: (group[0], ResultIterable(group[1])))
 
-    def groupBy(
+    def groupBy[K](
         self, f: Callable[[T], K], numPartitions: int | None = None
-    ) -> "RDD[tuple[K, ResultIterable[T]]]":
+    ) -> RDD[tuple[K, ResultIterable[T]]]:
         keyed: RDD[Any] = self.keyBy(f)
         return keyed.groupByKey(numPartitions)
 
-    def distinct(self, numPartitions: int | None = None) -> "RDD[T]":
+    def distinct(self, numPartitions: int | None = None) -> RDD[T]:
         def first(kept: None, _other: None) -> None:
             return kept
 
         unique = self._as_keys()._shuffled(Combined, "distinct", numPartitions, None, first, first)
         return unique._then(Kind.MAP, lambda pair: pair[0])
 
-    def _cogrouped(self, label: str, others: Iterable["RDD[Any]"], asked: int | None) -> "RDD[Any]":
+    def _cogrouped(self, label: str, others: Iterable[RDD[Any]], asked: int | None) -> RDD[Any]:
         """(key, a list of values for each side)."""
         sides = [self, *others]
         count = len(sides)
@@ -245,17 +238,17 @@ class RDD(Generic[T]):
         together: RDD[Any] = RDD(self.context, Union([tagged(side) for side in range(count)]))
         return together._shuffled(Grouped, label, asked)._then(Kind.MAP, by_side)
 
-    def cogroup(
-        self: "RDD[tuple[K, V]]", other: "RDD[tuple[K, U]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, tuple[ResultIterable[V], ResultIterable[U]]]]":
+    def cogroup[U, K, V](
+        self: RDD[tuple[K, V]], other: RDD[tuple[K, U]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, tuple[ResultIterable[V], ResultIterable[U]]]]:
         return self._cogrouped("cogroup", [other], numPartitions)._then(Kind.MAP, _wrap_sides)
 
-    def groupWith(self: "RDD[tuple[K, V]]", *others: "RDD[Any]") -> "RDD[tuple[K, Any]]":
+    def groupWith[K, V](self: RDD[tuple[K, V]], *others: RDD[Any]) -> RDD[tuple[K, Any]]:
         return self._cogrouped("groupWith", others, None)._then(Kind.MAP, _wrap_sides)
 
     def _join(
-        self, label: str, other: "RDD[Any]", asked: int | None, *, all_left: bool, all_right: bool
-    ) -> "RDD[Any]":
+        self, label: str, other: RDD[Any], asked: int | None, *, all_left: bool, all_right: bool
+    ) -> RDD[Any]:
         def pair_up(group: tuple[Any, list[list[Any]]]) -> Iterator[Any]:
             key, (left, right) = group
             left, right = left or [None] * all_right, right or [None] * all_left
@@ -263,56 +256,56 @@ class RDD(Generic[T]):
 
         return self._cogrouped(label, [other], asked)._then(Kind.FLAT_MAP, pair_up)
 
-    def join(
-        self: "RDD[tuple[K, V]]", other: "RDD[tuple[K, U]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, tuple[V, U]]]":
+    def join[U, K, V](
+        self: RDD[tuple[K, V]], other: RDD[tuple[K, U]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, tuple[V, U]]]:
         return self._join("join", other, numPartitions, all_left=False, all_right=False)
 
-    def leftOuterJoin(
-        self: "RDD[tuple[K, V]]", other: "RDD[tuple[K, U]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, tuple[V, U | None]]]":
+    def leftOuterJoin[U, K, V](
+        self: RDD[tuple[K, V]], other: RDD[tuple[K, U]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, tuple[V, U | None]]]:
         return self._join("leftOuterJoin", other, numPartitions, all_left=True, all_right=False)
 
-    def rightOuterJoin(
-        self: "RDD[tuple[K, V]]", other: "RDD[tuple[K, U]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, tuple[V | None, U]]]":
+    def rightOuterJoin[U, K, V](
+        self: RDD[tuple[K, V]], other: RDD[tuple[K, U]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, tuple[V | None, U]]]:
         return self._join("rightOuterJoin", other, numPartitions, all_left=False, all_right=True)
 
-    def fullOuterJoin(
-        self: "RDD[tuple[K, V]]", other: "RDD[tuple[K, U]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, tuple[V | None, U | None]]]":
+    def fullOuterJoin[U, K, V](
+        self: RDD[tuple[K, V]], other: RDD[tuple[K, U]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, tuple[V | None, U | None]]]:
         return self._join("fullOuterJoin", other, numPartitions, all_left=True, all_right=True)
 
-    def subtractByKey(
-        self: "RDD[tuple[K, V]]", other: "RDD[tuple[K, Any]]", numPartitions: int | None = None
-    ) -> "RDD[tuple[K, V]]":
+    def subtractByKey[K, V](
+        self: RDD[tuple[K, V]], other: RDD[tuple[K, Any]], numPartitions: int | None = None
+    ) -> RDD[tuple[K, V]]:
         def unmatched(group: tuple[Any, list[list[Any]]]) -> list[Any]:
             key, (left, right) = group
             return [] if right else [(key, value) for value in left]
 
         return self._cogrouped("subtract", [other], numPartitions)._then(Kind.FLAT_MAP, unmatched)
 
-    def _as_keys(self) -> "RDD[Any]":
+    def _as_keys(self) -> RDD[Any]:
         return self._then(Kind.MAP, lambda item: (item, None))
 
-    def subtract(self, other: "RDD[T]", numPartitions: int | None = None) -> "RDD[T]":
+    def subtract(self, other: RDD[T], numPartitions: int | None = None) -> RDD[T]:
         return self._as_keys().subtractByKey(other._as_keys(), numPartitions).keys()
 
-    def intersection(self, other: "RDD[T]") -> "RDD[T]":
+    def intersection(self, other: RDD[T]) -> RDD[T]:
         groups = self._as_keys()._cogrouped("intersection", [other._as_keys()], None)
         return groups._then(Kind.FLAT_MAP, lambda group: [group[0]] if all(group[1]) else [])
 
     def sortBy(
         self, keyfunc: Callable[[T], Any], ascending: bool = True, numPartitions: int | None = None
-    ) -> "RDD[T]":
+    ) -> RDD[T]:
         return self._shuffled(Sorted, "sortBy", numPartitions, keyfunc, descending=not ascending)
 
-    def sortByKey(
-        self: "RDD[tuple[K, V]]",
+    def sortByKey[K, V](
+        self: RDD[tuple[K, V]],
         ascending: bool = True,
         numPartitions: int | None = None,
         keyfunc: Callable[[K], Any] = _itself,
-    ) -> "RDD[tuple[K, V]]":
+    ) -> RDD[tuple[K, V]]:
         def key(pair: tuple[K, V]) -> Any:
             return keyfunc(pair[0])
 
@@ -370,10 +363,10 @@ class RDD(Generic[T]):
             raise ValueError("top N cannot be negative.")
         return self._best(heapq.nsmallest, num, key)
 
-    def collectAsMap(self: "RDD[tuple[K, V]]") -> dict[K, V]:
+    def collectAsMap[K, V](self: RDD[tuple[K, V]]) -> dict[K, V]:
         return dict(self.collect())
 
-    def lookup(self: "RDD[tuple[K, V]]", key: K) -> list[V]:
+    def lookup[K, V](self: RDD[tuple[K, V]], key: K) -> list[V]:
         return self.filter(lambda pair: pair[0] == key).values().collect()
 
     def countByValue(self) -> dict[T, int]:
@@ -382,7 +375,7 @@ class RDD(Generic[T]):
             int, ones.reduceByKey(operator.add, self._node.scheduler.workers).collect()
         )
 
-    def countByKey(self: "RDD[tuple[K, V]]") -> dict[K, int]:
+    def countByKey[K, V](self: RDD[tuple[K, V]]) -> dict[K, int]:
         return self.keys().countByValue()
 
     def reduce(self, f: Callable[[T, T], T]) -> T:
@@ -394,14 +387,16 @@ class RDD(Generic[T]):
             return reduce(f, totals)
         raise ValueError("Can not reduce() empty RDD")
 
-    def aggregate(self, zeroValue: U, seqOp: Callable[[U, T], U], combOp: Callable[[U, U], U]) -> U:
+    def aggregate[U](
+        self, zeroValue: U, seqOp: Callable[[U, T], U], combOp: Callable[[U, U], U]
+    ) -> U:
         totals = self._of_each_partition(lambda items: reduce(seqOp, items, zeroValue))
         return reduce(combOp, totals, zeroValue)
 
     def fold(self, zeroValue: T, op: Callable[[T, T], T]) -> T:
         return self.aggregate(zeroValue, op, op)
 
-    def sum(self: "RDD[Any]") -> Any:
+    def sum(self: RDD[Any]) -> Any:
         return reduce(operator.add, self._of_each_partition(builtins.sum), 0)
 
     def _extreme(self, pick: Callable[..., T], key: Any) -> T:
@@ -418,7 +413,7 @@ class RDD(Generic[T]):
     def max(self, key: Callable[[T], Any] | None = None) -> T:
         return self._extreme(builtins.max, key)
 
-    def stats(self: "RDD[Any]") -> StatCounter:
+    def stats(self: RDD[Any]) -> StatCounter:
         return reduce(StatCounter.mergeStats, self._of_each_partition(StatCounter), StatCounter())
 
     def mean(self) -> float:
@@ -457,9 +452,9 @@ class RDD(Generic[T]):
         raise RuntimeError("an RDD cannot be used within a function that an RDD runs")
 
 
-def _head(count: int, _index: int, items: Iterator[T]) -> Iterator[T]:
+def _head[T](count: int, _index: int, items: Iterator[T]) -> Iterator[T]:
     return islice(items, count)
 
 
-def _wrap_sides(group: tuple[K, list[list[Any]]]) -> tuple[K, tuple[ResultIterable[Any], ...]]:
+def _wrap_sides[K](group: tuple[K, list[list[Any]]]) -> tuple[K, tuple[ResultIterable[Any], ...]]:
     return group[0], tuple(ResultIterable(side) for side in group[1])

@@ -3,12 +3,10 @@
 import math
 from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import ClassVar, Generic, Self, TypeVar
-
-Item = TypeVar("Item")
+from typing import ClassVar, Self
 
 
-class ResultIterable(Generic[Item]):
+class ResultIterable[Item]:
     """The values of one key, in the order of the input."""
 
     def __init__(self, data: list[Item]) -> None:
@@ -27,11 +25,11 @@ class ResultIterable(Generic[Item]):
 class StorageLevel:
     """All levels are the same here: a temporary file, which the system may keep in memory."""
 
-    NONE: ClassVar["StorageLevel"]
-    DISK_ONLY: ClassVar["StorageLevel"]
-    MEMORY_ONLY: ClassVar["StorageLevel"]
-    MEMORY_AND_DISK: ClassVar["StorageLevel"]
-    MEMORY_AND_DISK_DESER: ClassVar["StorageLevel"]
+    NONE: ClassVar[StorageLevel]
+    DISK_ONLY: ClassVar[StorageLevel]
+    MEMORY_ONLY: ClassVar[StorageLevel]
+    MEMORY_AND_DISK: ClassVar[StorageLevel]
+    MEMORY_AND_DISK_DESER: ClassVar[StorageLevel]
 
     def __init__(
         self,
@@ -69,7 +67,7 @@ class StatCounter:
         self._widen(value, value)
         return self
 
-    def mergeStats(self, other: "StatCounter") -> Self:
+    def mergeStats(self, other: StatCounter) -> Self:
         ours, theirs = self._count, other._count
         both, gap = ours + theirs, other._mean - self._mean
         if theirs == 0:

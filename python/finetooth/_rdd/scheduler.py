@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from finetooth import _core
@@ -17,12 +17,10 @@ from finetooth._rdd.flow import Flow, Settings, Several
 from finetooth._rdd.scratch import Scratch
 from finetooth._rdd.steps import Step
 
-Item = TypeVar("Item")
-
 TASKS_PER_WORKER = 4
 
 
-def evenly(items: Sequence[Item], count: int) -> list[Sequence[Item]]:
+def evenly[Item](items: Sequence[Item], count: int) -> list[Sequence[Item]]:
     """In order, and cut where Spark cuts."""
     cuts = [index * len(items) // count for index in range(count + 1)]
     return [items[start:stop] for start, stop in pairwise(cuts)]
@@ -80,7 +78,7 @@ class Scheduler:
         self._files.add(file := Scratch(self.settings.temp_dir))
         return file
 
-    def run(
+    def run[Item](
         self,
         task: Callable[..., list[Item]],
         flows: Sequence[Flow],
@@ -92,7 +90,7 @@ class Scheduler:
         batches = min(len(flows), tasks_per_worker * self.workers)
         return list(self.stream(partial(task, self.settings, **arguments), flows, batches))
 
-    def stream(
+    def stream[Item](
         self, task: Callable[[Sequence[Flow]], list[Item]], flows: Sequence[Flow], batches: int
     ) -> Iterator[Item]:
         """In order, with the workers only a few batches ahead."""

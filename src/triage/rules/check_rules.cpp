@@ -36,7 +36,7 @@ bool is_beyond(const StoredValue& value, const ValueType& type, const Bound& bou
                 BigInt::power_of_ten(bound.scale) <=>
             limit * BigInt::power_of_ten(type.scale);
   }
-  return is_max ? order > 0 : order < 0;
+  return is_max ? std::is_gt(order) : std::is_lt(order);
 }
 
 /// "timestamp" stands for every unit, and "decimal" for every size. Nulls alone fit any type.

@@ -15,7 +15,7 @@ namespace {
 /// With fewer values, a column may be unique or free of nulls by chance.
 constexpr double least_values = 20;
 
-std::string quoted(std::string_view text) {
+std::string toml_string(std::string_view text) {
   std::string toml = "\"";
   for (const char c : to_valid_utf8(text)) {
     const bool is_control = static_cast<unsigned char>(c) < 0x20 || c == 0x7F;
@@ -121,11 +121,11 @@ std::string suggest_rules(const DataSet& data, std::span<const Finding> findings
                       fewest_rows == 0 ? 0 : std::max(1.0, round_up(fewest_rows) / 10));
   std::string schema, columns;
   for (std::size_t i = 0; i < habits.size(); ++i) {
-    const std::string name = quoted(data.columns[i].name);
+    const std::string name = toml_string(data.columns[i].name);
     if (habits[i].files < files || to_valid_utf8(data.columns[i].name) != data.columns[i].name)
       continue;
     if (habits[i].type != nullptr && habits[i].has_one_type) {
-      schema += fmt::format("{} = {}\n", name, quoted(habits[i].type->name));
+      schema += fmt::format("{} = {}\n", name, toml_string(habits[i].type->name));
     }
     if (const std::string settings = habits[i].settings(data.columns[i].name); !settings.empty()) {
       columns += fmt::format("\n[[rule]]\ncolumn = {}\n{}", name, settings);

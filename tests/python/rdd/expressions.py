@@ -44,7 +44,7 @@ def _compiles(source):
     try:
         with warnings.catch_warnings(action="error"):
             return bool(re.compile(source))
-    except (re.error, Warning):
+    except re.error, Warning:
         return False
 
 

@@ -1,9 +1,10 @@
+#include "cli/python_handover.hpp"
+
 #include <unistd.h>
 
 #include <filesystem>
 
 #include "base/fail.hpp"
-#include "cli/command_line.hpp"
 
 namespace finetooth {
 namespace {
@@ -19,7 +20,6 @@ except ImportError as error:
 main()
 )";
 
-/// Dask's client is Python, so a job on a cluster is the same command line run by the package.
 [[noreturn]] void start_again_in_python(int argc, char** argv) {
   const auto beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename("python3");
   const std::string python = std::filesystem::exists(beside) ? beside.string() : "python3";
@@ -31,11 +31,9 @@ main()
 }
 
 }  // namespace
-}  // namespace finetooth
 
-int main(int argc, char** argv) {
-  using namespace finetooth;
-  return run_command_line(argc, argv, [&](const auto&...) -> std::unique_ptr<Cluster> {
-    start_again_in_python(argc, argv);
-  });
+ConnectCluster hand_over_to_python(int argc, char** argv) {
+  return [=](const auto&...) -> std::unique_ptr<Cluster> { start_again_in_python(argc, argv); };
 }
+
+}  // namespace finetooth
