@@ -59,10 +59,11 @@ class ByteBuffer {
 
  private:
   [[gnu::noinline]] void grow(std::size_t needed) {
-    capacity_ = std::max(needed, 2 * capacity_);
-    auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + read_slack);
+    const std::size_t capacity = std::max(needed, 2 * capacity_);
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity + read_slack);
     std::copy_n(bytes_.get(), size_, larger.get());
     bytes_ = std::move(larger);
+    capacity_ = capacity;
   }
 
   std::unique_ptr<char[]> bytes_;
