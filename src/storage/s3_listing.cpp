@@ -113,7 +113,8 @@ class Lister {
     std::size_t answered = 0;
     for (FileEntry& object : page.objects) {
       for (; !roots.empty() && roots[0].url.key <= key_of(object); roots = roots.subspan(1)) {
-        if (roots[0].url.key == key_of(object) && !object.path.ends_with('/')) {
+        // An empty object may mark a folder, which only find_one looks into.
+        if (roots[0].url.key == key_of(object) && object.size > 0 && !object.path.ends_with('/')) {
           keep_named(roots[0], object);
           ++answered;
         } else {
