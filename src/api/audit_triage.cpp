@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/fail.hpp"
+#include "base/spelling.hpp"
 #include "parquet/column_selection.hpp"
 #include "triage/names.hpp"
 
@@ -59,8 +60,7 @@ void AuditTriage::check_rule_columns(const CheckColumnNames& check) const {
                     "the rule is about " + name + ", but --columns leaves that out");
       }
       // How the files spell an accent is known only after the scan, which checks the rest.
-      if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; }))
-        names.push_back(name);
+      if (is_all_ascii(name)) names.push_back(name);
     }
   }
   // All at once, as each check reads footers.

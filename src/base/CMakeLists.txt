@@ -10,6 +10,7 @@ finetooth_layer(base
     printable.cpp
     progress.cpp
     runtime.cpp
+    spelling.cpp
     spill_file.cpp
     thread_pool.cpp
     vector_target.cpp

@@ -4,19 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <ranges>
 #include <utility>
+
+#include "base/spelling.hpp"
 
 namespace finetooth {
 namespace {
 
 std::string folded(std::string_view name) {
   constexpr std::size_t longest_compared = 100;
-  std::string lower(name.substr(0, longest_compared));
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
+  return lower_case(name.substr(0, longest_compared));
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -40,7 +39,7 @@ std::string suggest_from(const std::vector<std::string>& known, std::string_view
   for (const std::string& name : known) {
     const std::string candidate = folded(name);
     const std::size_t distance = edit_distance(wanted, candidate);
-    const bool holds_it = wanted.size() >= 2 && candidate.find(wanted) != std::string::npos;
+    const bool holds_it = wanted.size() >= 2 && candidate.contains(wanted);
     if (distance <= (wanted.size() + 2) / 3 || holds_it) near.emplace_back(distance, name);
   }
   std::ranges::sort(near);

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "base/fail.hpp"
+#include "base/spelling.hpp"
 
 namespace finetooth {
 namespace {
@@ -43,8 +44,7 @@ std::vector<std::string> expand_braces(std::string_view text) {
 /// `?` stands for one character, whatever the locale of the process.
 bool match_utf8(const std::string& pattern, const std::string& name) {
   static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const bool is_ascii = std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; });
-  const locale_t before = ::uselocale(is_ascii ? nullptr : utf8);
+  const locale_t before = ::uselocale(is_all_ascii(name) ? nullptr : utf8);
   const bool matches = ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
   ::uselocale(before);
   return matches;

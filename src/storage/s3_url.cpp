@@ -6,17 +6,12 @@
 
 #include "base/fail.hpp"
 #include "base/printable.hpp"
+#include "base/spelling.hpp"
 
 namespace finetooth {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
-  return lower;
-}
 
 std::string scheme_of(std::string_view path) {
   const auto end = std::ranges::find_if_not(path, [](unsigned char c) { return std::isalnum(c); });
@@ -30,7 +25,7 @@ bool has_secret_query(std::string_view key) {
   constexpr std::array parameters = {"signature=",  "credential=", "token=",     "secret=",
                                      "secret_key=", "secretkey=",  "access_key", "accesskey"};
   const std::string lower = lower_case(key.substr(query));
-  return std::ranges::any_of(parameters, [&](const char* it) { return lower.find(it) != npos; });
+  return std::ranges::any_of(parameters, [&](const char* it) { return lower.contains(it); });
 }
 
 }  // namespace
@@ -52,12 +47,12 @@ S3Url S3Url::parse(std::string_view url) {
   const std::string_view bucket = rest.substr(0, rest.find('/'));
   const std::string_view key = rest.substr(std::min(rest.size(), bucket.size() + 1));
   // A secret may hold a slash, which puts the @ beyond the bucket.
-  if (has_secret_query(rest) || (bucket.find_first_of(":@") != npos && rest.find('@') != npos)) {
+  if (has_secret_query(rest) || (bucket.find_first_of(":@") != npos && rest.contains('@'))) {
     fail(ErrorKind::usage,
          "a URL holds credentials, which reports would repeat: set AWS_ACCESS_KEY_ID and "
          "AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, instead");
   }
-  if (bucket.find(':') != npos) {
+  if (bucket.contains(':')) {
     fail(ErrorKind::usage, "s3:// is followed by a bucket; a host belongs in AWS_ENDPOINT_URL");
   }
   const auto is_allowed = [](unsigned char c) {

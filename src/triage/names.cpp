@@ -1,11 +1,6 @@
 #include "triage/names.hpp"
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
-
 #include <utility>
-
-#include "base/fail.hpp"
 
 namespace finetooth {
 namespace {
@@ -16,25 +11,9 @@ char to_lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : 
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), to_lower);
-  return lower;
-}
-
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-}
-
-std::string composed(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result);
-  const icu::Normalizer2* const form = icu::Normalizer2::getNFCInstance(status);
-  if (form != nullptr) form->normalizeUTF8(0, text, sink, nullptr, status);
-  if (U_FAILURE(status)) fail(ErrorKind::system, "cannot normalise text: {}", u_errorName(status));
-  return result;
 }
 
 std::vector<std::string> words_of(std::string_view name) {

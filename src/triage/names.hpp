@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/spelling.hpp"
+
 namespace finetooth {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -15,10 +17,7 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::ranges::find(words, word) != words.end();
 }
 
-std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
-/// In Unicode's form C. An accent can be saved in two ways, which look the same.
-std::string composed(std::string_view text);
 
 /// "order.userId" gives order, user and id.
 std::vector<std::string> words_of(std::string_view name);
