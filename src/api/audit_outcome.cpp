@@ -20,7 +20,7 @@ std::vector<std::string> checked_names(const AuditOptions& options) {
   for (const auto* metric_names : {&options.distinct, &options.sum}) {
     for (const std::string& name : *metric_names) {
       const auto overlaps = [&](const std::string& read) {
-        return names_column(read, name) || names_column(name, read);
+        return spelling_in(name, read) || spelling_in(read, name);
       };
       if (!options.columns.empty() && std::ranges::none_of(options.columns, overlaps)) {
         fail(ErrorKind::usage, "a metric of {} is asked for, but --columns leaves it out", name);
@@ -116,8 +116,10 @@ void AuditOutcome::conclude(const std::vector<std::string>& table_notes,
     return storage.open(as_seen_here(listed, listed_from));
   };
   Verdict verdict = triage_.judge(data, open_again, result);
-  const auto report = std::make_shared<const Report>(data_, kinds_by_file(data, verdict.findings),
-                                                     MetricChoice{options_.distinct, options_.sum});
+  const MetricChoice metrics{spelled_as_in(data.columns, options_.distinct),
+                             spelled_as_in(data.columns, options_.sum)};
+  const auto report =
+      std::make_shared<const Report>(data_, kinds_by_file(data, verdict.findings), metrics);
   result.report = !options_.by.empty() ? group_table(report, groups_, options_.long_form)
                   : options_.long_form ? long_table(report)
                                        : wide_table(report);

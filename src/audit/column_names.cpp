@@ -39,14 +39,18 @@ void check_column_names(std::vector<std::string> names, std::vector<std::string>
   const auto is_done = [&] { return names.empty() && summed.empty(); };
   const auto look_in = [&](const Schema& schema) {
     any_readable = true;
-    for (const Field& field : schema.fields) {
-      if (is_done()) return;
-      const auto is_this = [&](const auto& name) { return names_column(name, field.name); };
-      seen.insert(field.name);
-      std::erase_if(names, is_this);
-      if (field.type.is_number() || field.type.kind == ValueKind::null)
-        std::erase_if(summed, is_this);
-    }
+    if (is_done()) return;
+    const auto has = [&](const std::string& typed, bool as_number) {
+      const std::string name = spelled_as_in(schema.fields, typed);
+      return std::ranges::any_of(schema.fields, [&](const Field& field) {
+        return names_column(name, field.name) &&
+               (!as_number || field.type.is_number() || field.type.kind == ValueKind::null);
+      });
+    };
+    std::erase_if(names, [&](const std::string& name) { return has(name, false); });
+    std::erase_if(summed, [&](const std::string& name) { return has(name, true); });
+    if (names.empty()) return;
+    for (const Field& field : schema.fields) seen.insert(field.name);
   };
   for (const Schema* schema : known) look_in(*schema);
   for (std::size_t count = 1; !files.empty() && !is_done(); count *= 4) {

@@ -29,7 +29,7 @@ ParquetFile::ParquetFile(InputFile& file, std::uint64_t size,
   outline_.schema = std::make_shared<const Schema>(std::move(layout.schema));
   outline_.writer = metadata.created_by().substr(0, ScanLimits::longest_writer_name);
   outline_.row_groups = metadata.num_row_groups();
-  choose_columns(std::move(layout.leaves), column_names);
+  choose_columns(std::move(layout.leaves), spelled_as_in(outline_.schema->fields, column_names));
   for (int index = 0; index < metadata.num_row_groups(); ++index) plan_row_group(index);
 }
 

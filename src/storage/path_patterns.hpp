@@ -8,7 +8,7 @@
 namespace finetooth {
 
 /// Globs that pick among files. One that starts with a slash matches from the root, and any other
-/// from any folder of the path on.
+/// from any folder of the path on. An accent matches however it is saved.
 class PathPatterns {
  public:
   explicit PathPatterns(const std::vector<std::string>& patterns);
