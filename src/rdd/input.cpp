@@ -4,7 +4,6 @@
 #include "base/serial.hpp"
 #include "dataset/run_file.hpp"
 #include "dataset/task_transport.hpp"
-#include "text/decode.hpp"
 
 namespace finetooth::rdd {
 namespace {
@@ -72,8 +71,7 @@ std::uint64_t Input::run(const StagePointer& stage, Runtime& runtime,
 Session::Session(const RunOptions& options, bool anonymous)
     : options_(with_one_thread(options)),
       runtime_(options_),
-      files_(std::make_shared<TextFiles>(InputOptions{.anonymous = anonymous}, runtime_)),
-      storage_({.anonymous = anonymous}, runtime_) {}
+      files_(std::make_shared<TextFiles>(InputOptions{.anonymous = anonymous}, runtime_)) {}
 
 Input Session::text(std::string_view saved_split) {
   return {{.text = {.splits = {from_bytes<Split>(saved_split)}, .files = files_}},
@@ -97,23 +95,14 @@ Input Session::blobs(std::span<const std::string_view> blobs, const Exchange& wr
           layout};
 }
 
-std::string Session::whole_file(std::string_view saved_split) try {
+std::string Session::whole_file(std::string_view saved_split) {
   const FileEntry file = from_bytes<Split>(saved_split).file;
-  auto source =
-      std::make_unique<BufferedSource>(read_range(storage_.open(file), 0, file.size, nullptr));
-  const auto head = [&] { return source->peek(signature_size).substr(0, signature_size); };
-  if (is_compressed(head()))
-    source = std::make_unique<BufferedSource>(decompress(std::move(source)));
-  if (const std::string encoding = encoding_of(head(), ""); !encoding.empty()) {
-    source = std::make_unique<BufferedSource>(transcode(std::move(source), encoding));
+  try {
+    return files_->read_whole(file);
+  } catch (const Error& error) {
+    if (!error.concerns_one_file()) throw;
+    fail(ErrorKind::system, "{}: {}", file.path, error.what());
   }
-  std::string content;
-  for (std::string_view bytes; !(bytes = source->peek(1)).empty(); source->skip(bytes.size())) {
-    content += bytes;
-  }
-  return content;
-} catch (const Error& error) {
-  fail(ErrorKind::system, "{}: {}", from_bytes<Split>(saved_split).file.path, error.what());
 }
 
 }  // namespace finetooth::rdd

@@ -48,14 +48,13 @@ class Session {
   Input blobs(std::span<const std::string_view> blobs, const Exchange& written_by,
               expression::Layout layout);
 
-  /// Decompressed, and in UTF-8 if it has a byte order mark. Line ends stay as they are.
+  /// See TextFiles::read_whole.
   std::string whole_file(std::string_view saved_split);
 
  private:
   RunOptions options_;
   Runtime runtime_;
   std::shared_ptr<TextFiles> files_;
-  Storage storage_;
 };
 
 }  // namespace finetooth::rdd

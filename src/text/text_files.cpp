@@ -27,6 +27,23 @@ std::unique_ptr<BufferedSource> buffered(std::unique_ptr<ByteSource> source) {
   return std::make_unique<BufferedSource>(std::move(source));
 }
 
+/// Puts the decoders that its first bytes call for on `source`. Returns whether there are any.
+bool add_decoders(std::unique_ptr<BufferedSource>& source, const TextOptions& options,
+                  const Framing* framing, DecoderShare share) {
+  const BufferedSource* const raw = source.get();
+  const auto head = [&](std::size_t size) {
+    return source->peek(size, options.promptly).substr(0, size);
+  };
+  if (is_compressed(head(signature_size))) source = buffered(decompress(std::move(source), share));
+  if (framing != nullptr && framing->is_binary(head(head_size))) {
+    source = buffered(framing->to_text(std::move(source)));
+  } else if (const std::string encoding = encoding_of(head(signature_size), options.encoding);
+             !encoding.empty()) {
+    source = buffered(transcode(std::move(source), encoding));
+  }
+  return source.get() != raw;
+}
+
 /// Moves past the first line and its end, and keeps the line in `line` if there is one.
 /// Returns the bytes passed, or gives up with more than `most`.
 std::uint64_t pass_line(BufferedSource& source, std::uint64_t most, std::string* line) {
@@ -85,23 +102,11 @@ std::unique_ptr<ByteSource> SplitReader::open_whole() {
     if (progress_ != nullptr) file->will_read({{{0, split_.file.size}}});
     source = buffered(read_range(file, 0, split_.file.size, progress_));
   }
+  is_plain_ = !add_decoders(source, options_, framing_,
+                            progress_ != nullptr ? files_.decoder_share_ : DecoderShare());
   const auto head = [&](std::size_t size) {
     return source->peek(size, options_.promptly).substr(0, size);
   };
-  const auto decoded = [&](std::unique_ptr<ByteSource> decoder) {
-    is_plain_ = false;
-    return buffered(std::move(decoder));
-  };
-
-  if (is_compressed(head(signature_size)))
-    source = decoded(decompress(std::move(source),
-                                progress_ != nullptr ? files_.decoder_share_ : DecoderShare()));
-  if (framing_ != nullptr && framing_->is_binary(head(head_size))) {
-    source = decoded(framing_->to_text(std::move(source)));
-  } else if (const std::string encoding = encoding_of(head(signature_size), options_.encoding);
-             !encoding.empty()) {
-    source = decoded(transcode(std::move(source), encoding));
-  }
   if (head(signature_size).starts_with(byte_order_mark)) source->skip(byte_order_mark.size());
   if (framing_ != nullptr) dialect_ = framing_->dialect_of(head(head_size));
   return source;
@@ -254,6 +259,18 @@ void TextFiles::reading_ahead(std::span<const Split> splits, const std::function
 std::optional<TextBlock> TextFiles::sample(const Split& split, const TextOptions& options,
                                            const Framing* framing, BlockMemory& memory) {
   return SplitReader(*this, split, options, framing, SplitReader::Sample()).next(memory);
+}
+
+std::string TextFiles::read_whole(const FileEntry& file) {
+  const std::shared_ptr<InputFile> input = storage_.open(file);
+  input->will_read({{{0, file.size}}});
+  auto source = buffered(read_range(input, 0, file.size, nullptr));
+  add_decoders(source, {}, nullptr, {});
+  std::string content;
+  for (std::string_view bytes; !(bytes = source->peek(1)).empty(); source->skip(bytes.size())) {
+    content += bytes;
+  }
+  return content;
 }
 
 Pipe& TextFiles::pipe(const std::string& path) {

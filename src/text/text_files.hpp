@@ -156,6 +156,9 @@ class TextFiles {
   std::optional<TextBlock> sample(const Split& split, const TextOptions& options,
                                   const Framing* framing, BlockMemory& memory);
 
+  /// Decompressed, and in UTF-8 if it has a byte order mark. Line ends stay as they are.
+  std::string read_whole(const FileEntry& file);
+
  private:
   friend class SplitReader;
   Pipe& pipe(const std::string& path);
