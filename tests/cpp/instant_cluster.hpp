@@ -23,10 +23,11 @@ class InstantCluster final : public Cluster {
     }
   }
 
-  /// The latest first, so that a driver that wants them in order has to wait.
+  /// Only the latest, so that a driver that wants them in order has to wait.
   std::vector<ClusterAnswer> wait() override {
-    std::ranges::reverse(answers_);
-    return std::exchange(answers_, {});
+    std::vector<ClusterAnswer> latest{std::move(answers_.back())};
+    answers_.pop_back();
+    return latest;
   }
 
   void cancel() override { answers_.clear(); }
