@@ -1,20 +1,17 @@
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-
+#include "scratch_folder.hpp"
 #include "storage/storage.hpp"
 
 namespace finetooth {
 namespace {
 
 TEST(Listing, SkipsOwnOutputsUnlessNamedOutright) {
-  std::string folder = testing::TempDir() + "finetooth-XXXXXX";
-  ASSERT_NE(::mkdtemp(folder.data()), nullptr);
-  const std::string output = folder + "/out.csv";
+  const ScratchFolder scratch;
+  const std::string& folder = scratch.path();
+  scratch.write("a.log", "x");
+  const std::string output = scratch.write("out.csv", "x");
   const std::string other_spelling = folder + "/./out.csv";
-  for (const std::string& path : {output, folder + "/a.log"}) std::ofstream(path) << "x";
   Runtime runtime;
   const ListOptions options{.own_outputs = {other_spelling}};
 
@@ -25,7 +22,6 @@ TEST(Listing, SkipsOwnOutputsUnlessNamedOutright) {
 
   const Listing named = Storage({.paths = {folder, output}}, runtime).list_with(options);
   EXPECT_EQ(named.find_same_file(other_spelling), &named.files.at(1));
-  std::filesystem::remove_all(folder);
 }
 
 }  // namespace

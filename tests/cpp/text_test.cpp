@@ -4,6 +4,7 @@
 
 #include "base/printable.hpp"
 #include "base/vector_target.hpp"
+#include "error_message.hpp"
 #include "scratch_folder.hpp"
 #include "text/prefilter.hpp"
 #include "text/text_files.hpp"
@@ -124,12 +125,9 @@ TEST_F(TextFilesTest, ALineOverTheLimitIsRefusedByNumber) {
   const std::string start = "one\ntwo\r\n" + std::string(100, 'x') + "\n";
   for (const int split_size : {5, 64, 1000}) {
     EXPECT_EQ(read(split(start, split_size)), normalised(start));
-    try {
-      read(split(start + std::string(301, 'x') + "\nlast\n", split_size));
-      ADD_FAILURE() << "not refused";
-    } catch (const Error& error) {
-      EXPECT_TRUE(std::string_view(error.what()).starts_with(path + ": line 4 ")) << error.what();
-    }
+    const std::string message =
+        error_message([&] { read(split(start + std::string(301, 'x') + "\nlast\n", split_size)); });
+    EXPECT_TRUE(message.starts_with(path + ": line 4 ")) << message;
   }
 }
 
