@@ -17,6 +17,7 @@ finetooth_layer(cli
     logs_summary_screen.cpp
     progress_bar.cpp
     usage.cpp
+    verbatim_options.cpp
   USES api)
 finetooth_embed(completions)
 set_source_files_properties(completions.cpp

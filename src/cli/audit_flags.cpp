@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/verbatim_options.hpp"
 #include "finetooth/error.hpp"
 #include "triage/finding.hpp"
 
@@ -35,11 +36,7 @@ void add_triage_flags(CLI::App& command, TriageOptions& options) {
     const auto not_empty = [](const std::string& text) {
       return text.empty() ? "it is empty" : "";
     };
-    command.add_option(flag, target, help)
-        ->check(not_empty)
-        ->allow_extra_args(false)
-        ->option_text(value)
-        ->group("Findings");
+    add_value(command, flag, target, help)->check(not_empty)->option_text(value)->group("Findings");
   };
   add("--rules", options.rules, "FILE", "Also check the rules in this TOML file");
   add("--suggest-rules", options.suggest_rules, "FILE", "Write rules that the healthy files keep");

@@ -3,30 +3,31 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/interrupt.hpp"
+#include "cli/verbatim_options.hpp"
 
 namespace finetooth {
 
 void CommonFlags::add_to(CLI::App& command) {
   run.cancel = &interrupted();
 
-  command.add_option("PATH", inputs.paths, "Files, folders or globs, on disk or under s3://")
-      ->type_name("");
+  add_positionals(command, "PATH", inputs.paths, "Files, folders or globs, on disk or under s3://");
 
   const auto in_group = [](const char* group, const char* value_name, CLI::Option* option) {
-    return option->group(group)->option_text(value_name)->allow_extra_args(false);
+    return option->group(group)->option_text(value_name);
   };
   in_group("Input", "FILE",
            command.add_option("--files-from", inputs.files_from,
                               "Read more paths, one per line; - is standard input"));
-  in_group("Input", "GLOB",
-           command.add_option("--exclude", inputs.exclude, "Leave these files out; repeatable"));
+  in_group(
+      "Input", "GLOB",
+      add_repeatable(command, "--exclude", inputs.exclude, "Leave these files out; repeatable"));
   command.add_flag("--anonymous", inputs.anonymous, "Send S3 requests unsigned")->group("Input");
   command.add_flag("--dry-run", dry_run, "Only say how many files and bytes would be read")
       ->group("Input");
 
   in_group("Output", "FILE",
-           command.add_option("-o,--output", outputs,
-                              "Write .csv, .json, .jsonl, .parquet or .html; repeatable"));
+           add_repeatable(command, "-o,--output", outputs,
+                          "Write .csv, .json, .jsonl, .parquet or .html; repeatable"));
   in_group(
       "Output", "csv|json|jsonl",
       command.add_option_function<std::string>(

@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 
+#include "cli/verbatim_options.hpp"
 #include "table/output_file.hpp"
 
 namespace finetooth {
@@ -43,8 +44,7 @@ std::string complete_value(const CLI::Option& option, const std::string& lead,
   // Choices that are too many for the help are the option's type.
   const std::string type = CLI::detail::split(option.get_type_name(), ':').front();
   Words words(typed);
-  for (const std::string& choice :
-       CLI::detail::split(type.find('|') == std::string::npos ? name : type, '|')) {
+  for (const std::string& choice : CLI::detail::split(type.contains('|') ? type : name, '|')) {
     if (CLI::detail::to_lower(choice) == choice) words.offer(lead + choice);
   }
   return words.text();
@@ -111,11 +111,13 @@ void add_completion_commands(CLI::App& app) {
 
   // After --, it takes the words of a command line, the last of which is being typed.
   CLI::App& answer = *app.add_subcommand("__complete")->group("");
-  answer.add_option_function<std::vector<std::string>>(
-      "WORD", [&app](const std::vector<std::string>& words) {
-        StandardOutput().write(
-            complete(app, std::span(words).first(words.size() - 1), words.back()));
-      });
+  const auto words = std::make_shared<std::vector<std::string>>();
+  add_positionals(answer, "WORD", *words, "");
+  answer.callback([&app, words] {
+    if (words->empty()) return;
+    StandardOutput().write(
+        complete(app, std::span(*words).first(words->size() - 1), words->back()));
+  });
 }
 
 }  // namespace finetooth

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/logs_screen.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/verbatim_options.hpp"
 #include "finetooth/error.hpp"
 #include "logs/formats.hpp"
 
@@ -16,11 +17,10 @@ namespace {
 
 constexpr std::uint64_t rows_in_a_preview = 10;
 
-/// One value for each use of the flag, so that a PATH may follow it.
 template <class Value>
 CLI::Option* add(CLI::App& command, const char* group, const char* flag, const char* value_name,
                  Value& value, const char* help) {
-  CLI::Option* option = command.add_option(flag, value, help);
+  CLI::Option* option = add_value(command, flag, value, help);
   if constexpr (std::is_arithmetic_v<Value> || std::same_as<Value, std::optional<std::uint64_t>>) {
     option->check([](const std::string& text) {
       const bool is_count = !text.empty() && text.size() < 19 &&
@@ -28,7 +28,7 @@ CLI::Option* add(CLI::App& command, const char* group, const char* flag, const c
       return is_count ? "" : "'" + text + "' is not a whole number of 0 or more";
     });
   }
-  return option->group(group)->option_text(value_name)->allow_extra_args(false);
+  return option->group(group)->option_text(value_name);
 }
 
 std::string log_format_choices() {

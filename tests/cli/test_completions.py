@@ -104,3 +104,8 @@ def test_every_option_in_the_help_is_offered():
         answer = finetooth("__complete", "--", *command, "-").stdout.splitlines()
         offered = {line.split("\t")[0] for line in answer[1:]}
         assert offered == {name for pair in listed for name in pair if name}, command
+
+
+@pytest.mark.parametrize("typed", ["[]", "{}", "[audit,--]"])
+def test_brackets_are_a_word_like_any_other(typed):
+    assert finetooth("__complete", "--", typed).stdout == "words\n"

@@ -40,6 +40,11 @@ not logfmt at all
         (["--grep", "v=1.1$", "--grep", "ann"], [1]),
         (["--grep", "0.5", "-F"], [1]),
         (["--grep", "nowhere"], []),
+        # The parser of the command line has meanings of its own for brackets and braces.
+        (["--grep", "[0-9]"], [1, 2, 3, 4]),
+        (["--grep=[[:upper:]]"], [1, 2, 3, 4]),
+        (["--grep", "[ann]", "-F"], []),
+        (["--grep", "{}", "-F"], []),
     ],
 )
 def test_filters(write, flags, expected):

@@ -96,6 +96,12 @@ def test_a_name_that_exists_is_no_glob(tmp_path):
     assert files("d[1]/*.parquet") == ["d[1]/a.parquet"]
 
 
+@pytest.mark.parametrize("name", ["[old]", "[a,b]", "{}", "%%"])
+def test_a_name_is_never_taken_for_a_list(tmp_path, name):
+    write_files(tmp_path, [name])
+    assert files(name) == [name]
+
+
 def test_hidden_and_marker_names_are_skipped_and_counted(tmp_path):
     skipped = ["_SUCCESS", ".c.parquet.crc", "x_$folder$", "_temporary/0/a.parquet", "notes.txt"]
     taken = ["_day=3/a.parquet", "no_ending", "upper.PARQ"]
@@ -109,7 +115,7 @@ def test_hidden_and_marker_names_are_skipped_and_counted(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["day=1", "*/day=1/*", "data/day=1/", "[ac][ a]*", "{cwd}/*/*1"]
+    "pattern", ["day=1", "*/day=1/*", "data/day=1/", "[ac][ a]*", "[d]ay=[1]", "{cwd}/*/*1"]
 )
 def test_exclude(tmp_path, pattern):
     pattern = pattern.replace("{cwd}", str(tmp_path))
