@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <ranges>
 
 #include "base/printable.hpp"
 #include "cli/console.hpp"
@@ -36,24 +38,46 @@ std::string describe_unchecked(const std::vector<std::string>& columns) {
          '\n';
 }
 
+/// A view of `table`.
+Table with_columns(const Table& table, const std::vector<std::size_t>& kept) {
+  Table view{{}, table.row_count};
+  for (const std::size_t i : kept) view.columns.push_back(table.columns[i]);
+  view.fill_row = [&table, kept](std::size_t index, std::span<Cell> cells) {
+    std::vector<Cell> row = table.row(index);
+    for (auto [cell, i] : std::views::zip(cells, kept)) cell = std::move(row[i]);
+  };
+  return view;
+}
+
+/// A screen drops the rightmost columns, so on a narrow one the least telling go there.
+Table most_telling_first(const Table& totals, const TerminalStyle& style) {
+  constexpr std::size_t room_for_all = 160;
+  static constexpr std::array order = {
+      "column_name", "null_rate", "distinct_approx", "min", "max", "sum",
+      "mean",        "type",      "nulls",           "nans"};
+  // With --distinct or --sum there are few enough.
+  if (style.width >= room_for_all || totals.columns.size() != order.size()) return totals;
+  std::vector<std::size_t> kept =
+      std::views::iota(0UZ, order.size()) | std::ranges::to<std::vector>();
+  std::ranges::sort(
+      kept, {}, [&](std::size_t i) { return std::ranges::find(order, totals.columns[i].name); });
+  Table view = with_columns(totals, kept);
+  view.columns.front().name = "column";
+  return view;
+}
+
 /// Metrics that were asked for by name must not be pushed off the screen by every column's nulls.
 Table without_columns(const Table& table, const AuditOptions& options,
                       std::initializer_list<std::string_view> names) {
   const bool hides_nulls = !options.distinct.empty() || !options.sum.empty();
   std::vector<std::size_t> kept;
-  Table narrow{{}, table.row_count};
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     const std::string& name = table.columns[i].name;
-    if (std::ranges::find(names, name) != names.end()) continue;
+    if (std::ranges::contains(names, name)) continue;
     if (hides_nulls && (name.ends_with(".nulls") || name.ends_with(".null_rate"))) continue;
     kept.push_back(i);
-    narrow.columns.push_back(table.columns[i]);
   }
-  narrow.fill_row = [&table, kept](std::size_t index, std::span<Cell> cells) {
-    std::vector<Cell> row = table.row(index);
-    for (std::size_t i = 0; i < kept.size(); ++i) cells[i] = std::move(row[kept[i]]);
-  };
-  return narrow;
+  return with_columns(table, kept);
 }
 
 std::string describe_written(const AuditOptions& options) {
@@ -75,7 +99,8 @@ std::string summarise_audit(const AuditResult& result, const AuditOptions& optio
   // The tables make room for findings, so that all fits one screen.
   const bool has_findings = !result.finding_groups.empty();
   if (result.totals.row_count > 0) {
-    text += '\n' + draw_table(result.totals, style, has_findings ? 10 : most_columns_shown);
+    text += '\n' + draw_table(most_telling_first(result.totals, style), style,
+                              has_findings ? 10 : most_columns_shown);
   }
   if (options.outputs.empty() && !options.by.empty()) {
     text +=
