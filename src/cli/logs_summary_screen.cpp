@@ -80,6 +80,15 @@ class SummaryScreen {
     add_list("Clients", summary_.clients, true);
   }
 
+  /// In order of time.
+  std::vector<LogSummary::Burst> largest_bursts() const {
+    std::vector<LogSummary::Burst> bursts = summary_.bursts;
+    std::ranges::stable_sort(bursts, std::greater(), &LogSummary::Burst::lines);
+    bursts.resize(first(2, bursts).size());
+    std::ranges::sort(bursts, {}, &LogSummary::Burst::start);
+    return bursts;
+  }
+
   void draw_timeline() {
     static constexpr std::array<std::string_view, 9> heights = {" ", "▁", "▂", "▃", "▄",
                                                                 "▅", "▆", "▇", "█"};
@@ -95,7 +104,7 @@ class SummaryScreen {
       }
       add(bars.substr(0, bars.find_last_not_of(' ') + 1));
     }
-    for (const LogSummary::Burst& burst : first(2, summary_.bursts)) {
+    for (const LogSummary::Burst& burst : largest_bursts()) {
       const auto main = std::ranges::find(summary_.top_templates, burst.main_template.name,
                                           &LogSummary::Template::text);
       std::string line =
@@ -154,7 +163,7 @@ class SummaryScreen {
       for (const LogSummary::Incident& incident : summary_.incidents) {
         const std::string_view kind =
             repeats_assertion(incident) ? "assertion" : std::string_view(incident.kind);
-        const bool is_first = std::ranges::count(kinds_seen, kind) == 0;
+        const bool is_first = !std::ranges::contains(kinds_seen, kind);
         if (is_first) kinds_seen.push_back(kind);
         if (is_first == firsts) order.push_back(&incident);
       }
@@ -162,14 +171,14 @@ class SummaryScreen {
     const auto told = first(2, order);
     const auto listed = first(6, order);
     for (const LogSummary::Incident& incident : summary_.incidents) {
-      if (std::ranges::count(listed, &incident) == 0) continue;
+      if (!std::ranges::contains(listed, &incident)) continue;
       const std::string who = incident.client.empty() ? fmt::format("in thread {}", incident.pid)
                                                       : "of " + incident.client;
       text_ += style_.red(fitted(fmt::format(
                    "  {}{} {}, {}: {}", time_text(incident.line.time, 1000), incident.kind, who,
                    place_text(incident.line.place, result_), incident.line.message))) +
                '\n';
-      if (std::ranges::count(told, &incident) > 0 && !repeats_assertion(incident))
+      if (std::ranges::contains(told, &incident) && !repeats_assertion(incident))
         draw_lead_up(incident);
     }
     if (listed.size() < order.size()) {

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import pyarrow.parquet
 import pytest
 from support.command import finetooth
+from support.terminal import shown_by
 
 from logs.runs import SPLIT_SIZES, column, fields, rows
 
@@ -146,6 +147,14 @@ def test_timeline_includes_empty_buckets(write):
 
 def test_a_timeline_squeezed_by_a_straggler_says_where_to_look(dump):
     assert "--since '2025-03-01 14:30:00'" in finetooth("logs", "timeline", dump).stdout
+
+
+def test_a_screen_has_the_largest_bursts_and_a_pipe_all(write):
+    lines = {10: 100, 20: 200, 30: 900}
+    path = write("".join(f"2025-03-01 10:00:{n:02} INFO up\n" * lines.get(n, 2) for n in range(60)))
+    starts = re.compile(r"Burst 10:00:(\d+)").findall
+    assert starts(finetooth("logs", "summary", path).stdout) == ["10", "20", "30"]
+    assert starts(shown_by("logs", "summary", path)) == ["20", "30"]
 
 
 @pytest.mark.parametrize("span", [0.003, 2, 700, 90_000, 40_000_000])

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import subprocess
 import termios
 
 from support.command import TIMEOUT_SECONDS
@@ -52,3 +53,18 @@ class Terminal:
         if self.device is not None:
             os.close(self.device)
             self.device = None
+
+
+def shown_by(*args, status=0, env=None, columns=120):
+    """What `finetooth ARGS` prints to a terminal. Messages and the progress bar are left out."""
+    with Terminal(columns=columns) as terminal:
+        process = subprocess.Popen(
+            ["finetooth", *map(str, args)],
+            stdin=subprocess.DEVNULL,
+            stdout=terminal.device,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"NO_COLOR": "1"} | (env or {}),
+        )
+        shown = terminal.read_to_end()
+        assert process.wait(TIMEOUT_SECONDS) == status
+    return shown
