@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "audit/partition.hpp"
@@ -13,7 +12,7 @@
 #include "html/audit_schemas.hpp"
 #include "html/audit_script_data.hpp"
 #include "html/page.hpp"
-#include "table/cell_text.hpp"
+#include "table/terminal_table.hpp"
 #include "triage/wording.hpp"
 
 namespace finetooth {
@@ -101,13 +100,8 @@ json findings_of(const AuditPage& page) {
 }
 
 std::string total_text(Metric metric, const Cell& cell) {
-  const auto* count = std::get_if<std::int64_t>(&cell);
-  if (count != nullptr && *count >= 0) return with_commas(*count);
   const auto* real = std::get_if<double>(&cell);
-  if (real == nullptr || !std::isfinite(*real)) return printable(text_of(cell));
-  if (metric == Metric::null_rate) return percent(*real);
-  return *real >= 1e5 && *real < 1e15 ? with_commas(std::llround(*real))
-                                      : fmt::format("{:.6g}", *real);
+  return real != nullptr && metric == Metric::null_rate ? percent(*real) : readable_text(cell);
 }
 
 json totals_of(const AuditPage& page) {

@@ -53,6 +53,13 @@ def test_the_page_is_the_same_whatever_the_threads_or_cache(tmp_path):
     assert len({page_of(tmp_path / "data", *args) for args in runs}) == 1
 
 
+def test_totals_of_any_sign_and_size_have_their_digits_grouped(tmp_path):
+    write(tmp_path / "data/a.parquet", {"n": [-1_234_567, 2**62, 2**62, 2**62], "x": [-1e6] * 4})
+    page = page_of(tmp_path / "data")
+    for total in ("-1,234,567", f"{3 * 2**62 - 1_234_567:,}", "-4,000,000.00"):
+        assert f">{total}<" in page
+
+
 def test_findings_cannot_be_written_as_a_page(tmp_path):
     path = write(tmp_path / "a.parquet", {"x": [1]})
     done = finetooth("audit", path, "--findings", tmp_path / "findings.html", status=2)

@@ -53,8 +53,9 @@ function numberText(value, isBrief) {
   return size >= 1e5 ? whole(value) : sixDigits(value);
 }
 
+// What rounds to 1,000 takes the next unit.
 function byteText(bytes) {
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 5);
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes / 0.9995, 1)) / 3), 5);
   return `${threeDigits(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB", "TB", "PB"][power]}`;
 }
 
