@@ -85,7 +85,7 @@ def test_the_file_table_sorts_filters_and_pages(audit_page, tmp_path):
     heading = page.locator("#files th").get_by_role("button", name="Rows")
     heading.click()
     assert cells(page, 3) == [f"{n:,}" for n in sorted(rows, reverse=True)[:25]]
-    heading.click()
+    page.keyboard.press("Enter")
     page.click("#file-next")
     assert cells(page, 3) == [f"{n:,}" for n in sorted(rows)[25:50]]
 

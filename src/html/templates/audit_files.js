@@ -70,6 +70,8 @@ function fileHeading({ title, subject, isNumber, startsHigh }) {
     fileView.isDescending = isSorted ? !fileView.isDescending : Boolean(isNumber || startsHigh);
     fileView.sortedBy = title;
     orderFiles();
+    // The heading that had the focus has been replaced.
+    document.querySelector("#files th[aria-sort] button").focus();
   };
   const sort = isSorted ? (fileView.isDescending ? "descending" : "ascending") : undefined;
   return element("th", { class: isNumber ? "number" : undefined, "aria-sort": sort },
