@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import numpy as np
 
@@ -77,7 +78,7 @@ def cutter(random: Random, rows_per_file: float) -> Callable[[Slot], list[Slot]]
         edges = [*range(0, whole.rows, size), whole.rows]
         return [
             replace(whole, start=whole.start + a * step, end=whole.start + b * step, rows=b - a)
-            for a, b in zip(edges, edges[1:], strict=False)  # noqa: RUF007
+            for a, b in pairwise(edges)
         ]
 
     return cut

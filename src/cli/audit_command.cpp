@@ -33,10 +33,7 @@ void print_result(const AuditResult& result, const CommonFlags& flags, const Aud
 using Job = AuditResult (*)(const AuditOptions&, Cluster*);
 
 ExitStatus run_job(Job job, const CommonFlags& flags, AuditOptions options, bool list_bad) {
-  options.inputs = flags.inputs;
-  options.run = flags.run;
-  options.outputs = flags.outputs;
-  options.dry_run = flags.dry_run;
+  flags.copy_to(options);
   const AuditResult result = [&] {
     const std::unique_ptr<Cluster> cluster = flags.connect();
     ProgressBar bar;

@@ -10,6 +10,7 @@
 #include "base/printable.hpp"
 #include "cli/console.hpp"
 #include "cli/findings_summary.hpp"
+#include "triage/wording.hpp"
 
 namespace finetooth {
 namespace {
@@ -31,11 +32,7 @@ std::string describe_counts(const AuditCounts& counts, const TerminalStyle& styl
 
 std::string describe_unchecked(const std::vector<std::string>& columns) {
   if (columns.empty()) return "";
-  const std::span shown(columns.data(), std::min(columns.size(), most_columns_shown));
-  const std::size_t more = columns.size() - shown.size();
-  return printable(fmt::format("Not checked: {}{}", fmt::join(shown, ", "),
-                               more > 0 ? fmt::format(" and {} more", with_commas(more)) : "")) +
-         '\n';
+  return "Not checked: " + printable(some_of(columns, most_columns_shown)) + '\n';
 }
 
 /// A view of `table`.

@@ -29,6 +29,14 @@ struct CommonFlags {
 
   void add_to(CLI::App& command);
 
+  /// For AuditOptions and LogOptions.
+  void copy_to(auto& options) const {
+    options.inputs = inputs;
+    options.run = run;
+    options.outputs = outputs;
+    options.dry_run = dry_run;
+  }
+
   void add_cluster_to(CLI::App& command, const ConnectCluster& connect);
   /// Null if the job runs on this machine.
   std::unique_ptr<Cluster> connect() const;

@@ -129,10 +129,7 @@ class RowPrinter final : public Sink {
 };
 
 ExitStatus run_verb(LogVerb verb, const CommonFlags& flags, LogOptions options) {
-  options.inputs = flags.inputs;
-  options.run = flags.run;
-  options.outputs = flags.outputs;
-  options.dry_run = flags.dry_run;
+  flags.copy_to(options);
 
   RowPrinter out(!flags.outputs.empty());
   LogFront front;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "base/printable.hpp"
 #include "cli/console.hpp"
@@ -145,9 +146,7 @@ std::string draw_rows(LogVerb verb, const LogResult& result, const LogOptions& o
 }
 
 std::string draw_preview(const LogResult& result, const TerminalStyle& style) {
-  std::vector<std::string> names;
-  names.reserve(result.table.columns.size());
-  for (const Column& column : result.table.columns) names.push_back(column.name);
+  const auto names = result.table.columns | std::views::transform(&Column::name);
   return draw_table(result.table, style) +
          printable(fmt::format("Columns: {}", fmt::join(names, ", "))) + '\n' +
          style.faint(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <unordered_map>
 
 #include "triage/names.hpp"
@@ -74,10 +75,8 @@ std::vector<bool> columns_of_times(const DataSet& data) {
       lead[facts.columns[field]] += files[schema] * (int{is_time(type)} - int{type.is_number()});
     }
   }
-  std::vector<bool> are_times;
-  are_times.reserve(lead.size());
-  for (const std::int64_t each : lead) are_times.push_back(each > 0);
-  return are_times;
+  return lead | std::views::transform([](std::int64_t each) { return each > 0; }) |
+         std::ranges::to<std::vector>();
 }
 
 }  // namespace

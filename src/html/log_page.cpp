@@ -23,7 +23,7 @@ constexpr std::size_t most_bars = 600;
 constexpr std::size_t most_time_labels = 7;
 constexpr std::size_t incidents_unfolded = 3;
 
-/// 1, 2, 4 or 6 and so on, times a power of ten, so that half of it is round too.
+/// 2, 4, 6 and so on, times a power of ten, so that half of it is round too.
 std::uint64_t round_ceiling(std::uint64_t count) {
   for (std::uint64_t scale = 1;; scale *= 10) {
     for (const std::uint64_t leading : {2, 4, 6, 8, 10, 12, 16}) {
