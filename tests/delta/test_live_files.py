@@ -188,6 +188,14 @@ def test_a_log_on_s3_cannot_point_at_local_files(table, tmp_path, upload):
     assert "another kind of store" in finetooth("audit", f"{url}/t", env=env, status=2).stderr
 
 
+def test_a_folder_marker_in_the_log_is_passed_over(table, bucket, upload):
+    """S3's console makes such objects, whose last name is empty."""
+    live = overwritten(table)
+    url, env = upload()
+    bucket.put({"t/_delta_log/": b""})
+    assert audited(f"{url}/t", below=f"{url}/t", env=env) == live
+
+
 def test_a_log_saved_by_an_editor(table):
     overwritten(table)
     for commit in table.log.iterdir():

@@ -8,7 +8,7 @@ import zlib
 import pytest
 from support.command import finetooth
 
-from logs.runs import column, parsed, rows
+from logs.runs import column, fields, parsed, rows
 
 
 def zstd_with_window(bits):
@@ -61,6 +61,16 @@ def test_the_rows_of_a_timeline(write):
     assert len(rows("timeline", path, "--every", "1h")) == 151 * 24 + 1
     refusal = finetooth("logs", "timeline", path, "--every", "1s", status=2).stderr
     assert "more than 10,000,000 rows" in refusal
+
+
+@pytest.mark.parametrize(("excess", "taken"), [(0, 42), (1, 4)])
+def test_the_record_that_a_continuation_line_takes_its_fields_from(write, excess, taken):
+    record = "ERROR ".ljust((256 << 10) - len(" 42") + excess, "x") + " 42"
+    # The limit holds only for lines in a later block than their record.
+    path = write(f"{record}\n" + "  at a.b(C.java)\n" * 100_000 + "  last\n")
+    pattern = r"^(?P<level>[A-Z]+) x+ (?P<request>\d+)"
+    found = rows("parse", path, "--pattern", pattern, "--grep", "ERROR|last")
+    assert [fields(row, "level", "request") for row in found] == [("error", 42), ("error", taken)]
 
 
 def test_the_number_of_splits(write):
