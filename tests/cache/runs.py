@@ -1,9 +1,11 @@
 """Audits with a cache, held against audits with none."""
 
+import os
 import re
 import sqlite3
+import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 from support.command import finetooth
 
@@ -29,3 +31,14 @@ def reuse_count(stderr):
 def query(cache, statement, *values):
     with closing(sqlite3.connect(cache, timeout=60)) as database, database:
         return database.execute(statement, values).fetchall()
+
+
+def start(*args, env=None):
+    command = ["finetooth", "audit", *map(str, args)]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | (env or {}))
+
+
+def stored(cache):
+    with suppress(sqlite3.OperationalError):
+        return query(cache, "SELECT count(*) FROM results")[0][0]
+    return 0

@@ -1,10 +1,6 @@
-import contextlib
-import os
 import random
 import resource
 import signal
-import sqlite3
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,18 +9,7 @@ from support.command import finetooth, wait_until
 from support.proxy import Fault
 from support.shards import shard
 
-from cache.runs import OPTIONS, query, reuse_count, reused
-
-
-def start(*args, env=None):
-    command = ["finetooth", "audit", *map(str, args)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | (env or {}))
-
-
-def stored(cache):
-    with contextlib.suppress(sqlite3.OperationalError):
-        return query(cache, "SELECT count(*) FROM results")[0][0]
-    return 0
+from cache.runs import OPTIONS, query, reuse_count, reused, start, stored
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])

@@ -13,8 +13,8 @@ def log_page(tmp_path, open_page):
     return write_and_open
 
 
-def test_the_summary_tells_of_the_storm_and_the_crash(log_page, project):
-    page = log_page("summary", project / "examples" / "lustre_debug.out")
+def test_the_summary_tells_of_the_storm_and_the_crash(log_page, dump):
+    page = log_page("summary", dump)
     top = page.locator("#templates tr").nth(1).inner_text()
     assert "Change mfd" in top
     assert "from 192.0.2.157@o2ib" in top
@@ -27,8 +27,8 @@ def test_the_summary_tells_of_the_storm_and_the_crash(log_page, project):
     assert "no handle for file close" in page.locator("#incidents details").nth(1).inner_text()
 
 
-def test_bars_are_as_tall_as_their_counts(log_page, project):
-    args = ["timeline", project / "examples" / "lustre_debug.out", "--since", "2025-03-01"]
+def test_bars_are_as_tall_as_their_counts(log_page, dump):
+    args = ["timeline", dump, "--since", "2025-03-01"]
     counts = [row["count"] for row in json_rows("logs", *args)]
     heights = [bar.bounding_box()["height"] for bar in log_page(*args).locator(".stack").all()]
     assert heights == pytest.approx([max(heights) * n / max(counts) for n in counts], abs=2)

@@ -2,8 +2,7 @@ import re
 import shutil
 
 import pytest
-from cache.runs import query
-from cache.test_faults import start, stored
+from cache.runs import query, start, stored
 from support.command import finetooth, wait_until
 from support.proxy import Fault
 from support.shards import shard
