@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pyarrow.parquet.encryption as encryption
 import pytest
 from support.audit import assert_exact, audit, metrics_of, write
-from support.command import json_rows
+from support.command import finetooth, json_rows, strict_json
 from support.parquet_editor import (
     Chunk,
     Footer,
@@ -40,7 +40,9 @@ def assert_reported(bad, *causes):
     """Audits the file between two good ones."""
     for name, first in (("a.parquet", 0), ("z.parquet", 3)):
         write(bad.with_name(name), {"x": range(first, first + 3)})
-    before, row, after = json_rows("audit", bad.parent, status=(1, 2))
+    done = finetooth("audit", bad.parent, "--format", "json", status=(1, 2))
+    before, row, after = strict_json(done.stdout)
+    assert done.returncode == (2 if row["status"] == "unscanned" else 1)
     assert_exact(before)
     assert_exact(after)
     assert (row["error"] or "").startswith(causes), row

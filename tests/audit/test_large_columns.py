@@ -98,6 +98,7 @@ def test_more_distinct_values_than_fit_in_memory(tmp_path, distinct, make):
     assert (row["status"], row["rows"], row["x.distinct"]) == ("ok", len(numbers), distinct)
     assert not list(spills.iterdir())
     spills.rmdir()
-    refused = finetooth("audit", path, *limit, "--temp-dir", spills, "--format", "csv", status=2)
-    assert str(spills) in refused.stderr + refused.stdout
+    # That it did spill shows when it cannot. A missing --temp-dir would be refused unused.
+    refused = finetooth("audit", path, *limit, env={"TMPDIR": str(spills)}, status=2)
+    assert str(spills) in refused.stderr
     path.unlink()

@@ -37,7 +37,7 @@ def endless(tmp_path_factory):
 
 
 @contextmanager
-def on_a_terminal(*args, env=None):
+def on_a_terminal(*args):
     """The process, and a function that reads its stderr until a pattern has appeared."""
     with Terminal() as terminal:
         process = subprocess.Popen(
@@ -45,7 +45,7 @@ def on_a_terminal(*args, env=None):
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=terminal.device,
-            env=os.environ | {"TERM": "xterm"} | (env or {}),
+            env=os.environ | {"TERM": "xterm"},
         )
         try:
             yield process, terminal.read_until
@@ -62,14 +62,11 @@ def test_the_bar_shows_files_bytes_rate_and_time_left(endless):
         read_until(SOME_FILES_DONE + r".*\d \w*B\b.*\d \w*B/s.*\d.* left")
 
 
-def test_no_color(endless):
-    with on_a_terminal(endless, env={"NO_COLOR": "1"}) as (_, read_until):
-        assert not re.search(r"\x1b\[[\d;]*m", read_until(SOME_FILES_DONE).string)
-
-
 def test_no_bar_without_a_terminal(endless):
-    done = finetooth("audit", endless / "[01].parquet", "--format", "csv", "--fail-on", "never")
-    assert done.stderr == ""
+    # A bar would be drawn after a tenth of a second.
+    with pytest.raises(subprocess.TimeoutExpired) as stopped:
+        finetooth("audit", endless, "--threads", 1, timeout=1)
+    assert not stopped.value.stderr
 
 
 def test_ctrl_c_leaves_no_partial_file(endless, tmp_path):

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import os
+import re
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -12,6 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 from support.audit import audit_exactly, write
 from support.command import finetooth, json_rows, strict_json
+from support.terminal import shown_by
 
 NOON = datetime(2025, 3, 1, 12, tzinfo=UTC)
 
@@ -113,6 +115,14 @@ def test_csv_tells_empty_text_from_a_missing_value(tmp_path):
     header, line = printed(tmp_path, "--format", "csv").splitlines()
     raw = dict(zip(header.split(","), line.split(","), strict=True))
     assert (raw["empty.max"], raw["missing.max"]) == ('""', "")
+
+
+def test_colour_is_only_for_a_terminal_that_wants_it(data):
+    command = "audit", data, "--fail-on", "never"
+    coloured = shown_by(*command, env={"NO_COLOR": ""})
+    assert "\x1b[32m2 ok" in coloured
+    assert shown_by(*command, env={"NO_COLOR": "1"}) == re.sub(r"\x1b\[\d+m", "", coloured)
+    assert "\x1b" not in finetooth(*command, env={"NO_COLOR": ""}).stdout
 
 
 def test_control_characters_in_data_never_reach_the_terminal(tmp_path):

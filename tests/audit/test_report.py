@@ -195,7 +195,7 @@ def test_only_columns_narrows_the_reading(tmp_path):
     row = audit(path, "--columns", "user_id,revenue")[path.name]
     assert (row["status"], row["revenue.sum"], row["user_id.max"]) == ("ok", 7.5, 2)
     assert metrics_of(row, "page") == {}
-    assert "page" in finetooth("audit", path, "--columns", "user_id,revenue").stdout
+    assert "Not checked: page\n" in finetooth("audit", path, "--columns", "user_id,revenue").stdout
 
 
 def test_long_has_the_same_metrics_by_file_and_column(tmp_path):

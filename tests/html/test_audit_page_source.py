@@ -2,9 +2,9 @@
 
 import json
 import re
-import time
 
 import pyarrow as pa
+from cache.runs import settle
 from support.audit import write
 from support.command import finetooth
 
@@ -47,7 +47,7 @@ def test_string_values_appear_only_with_show_values(tmp_path):
 def test_the_page_is_the_same_whatever_the_threads_or_cache(tmp_path):
     for number in range(20):
         write(tmp_path / f"data/k={number % 4}/{number}.parquet", {"x": [number / 7, 1e9, None]})
-    time.sleep(2.1)
+    settle()
     cache = ["--cache", tmp_path / "cache"]
     runs = [["--threads", "1"], ["--threads", "4"], cache, cache]
     assert len({page_of(tmp_path / "data", *args) for args in runs}) == 1
@@ -63,7 +63,7 @@ def test_totals_of_any_sign_and_size_have_their_digits_grouped(tmp_path):
 def test_findings_cannot_be_written_as_a_page(tmp_path):
     path = write(tmp_path / "a.parquet", {"x": [1]})
     done = finetooth("audit", path, "--findings", tmp_path / "findings.html", status=2)
-    assert "findings.html" in done.stderr
+    assert f"cannot write findings to {tmp_path}/findings.html" in done.stderr
 
 
 def test_a_page_leaves_out_what_is_past_its_limits(tmp_path):

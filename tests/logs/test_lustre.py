@@ -27,7 +27,9 @@ def section(summary, name):
 
 
 def test_headers_from_1_8_on(corpus):
-    for path in (corpus / "logs" / "lustre").glob("*.log"):
+    paths = list((corpus / "logs" / "lustre").glob("*.log"))
+    assert paths
+    for path in paths:
         for row, text in zip(rows("parse", path), path.read_text().splitlines(), strict=True):
             _, _, cpu, _, _, seconds, micro, _, pid, _, file, number, function, message = (
                 RECORD.fullmatch(text).groups()

@@ -13,7 +13,7 @@ import zipfile
 import pyarrow
 import pytest
 from support.command import finetooth
-from support.terminal import Terminal
+from support.terminal import shown_by
 
 from logs.runs import SPLIT_SIZES, all_words, column, lines_of, ranked_words, rows
 
@@ -200,11 +200,7 @@ def test_a_closed_pipe_ends_quietly(dump, args):
 def test_control_characters_never_reach_a_terminal(write, args):
     hostile = "\x1b]0;title\x07 \x9b2J \x08\x7f"
     path = write(f"2025-01-01 00:00:00 ERROR {hostile}\n", "\x1b[2J.log")
-    command = ["finetooth", "logs", *args, path, write("", "b.log")]
-    with Terminal() as terminal:
-        streams = dict.fromkeys(["stdout", "stderr"], terminal.device)
-        subprocess.run(command, env=os.environ | {"NO_COLOR": "1"}, check=True, **streams)
-        shown = terminal.read_to_end()
+    command = ["logs", *args, path, write("", "b.log")]
+    shown = shown_by(*command)
     assert shown
-    # On a slow machine the progress bar appears, and erases its line.
-    assert not set(shown.replace("\x1b[K", "")) & set("\x1b\x07\x9b\x08\x7f")
+    assert not set(shown + finetooth(*command).stderr) & set("\x1b\x07\x9b\x08\x7f")
