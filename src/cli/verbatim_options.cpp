@@ -5,7 +5,7 @@ namespace finetooth {
 CLI::Option* add_repeatable(CLI::App& command, const std::string& flag,
                             std::vector<std::string>& values, const std::string& help) {
   const auto keep = [&command, &values, flag](const CLI::results_t&) {
-    // The results that are passed in may have gained a separator.
+    // In the results that are passed in, a lone {} has gained a separator.
     values = command.get_option(CLI::detail::split(flag, ',').back())->results();
     return true;
   };
@@ -15,13 +15,11 @@ CLI::Option* add_repeatable(CLI::App& command, const std::string& flag,
 CLI::Option* add_positionals(CLI::App& command, const std::string& name,
                              std::vector<std::string>& values, const std::string& help) {
   // CLI11's own line would not show that there may be many.
-  command.usage([&command, name] {
-    std::string line = "[OPTIONS] [" + name + "...]";
-    for (const CLI::App* each = &command; each != nullptr; each = each->get_parent()) {
-      line.insert(0, each->get_name() + ' ');
-    }
-    return '\n' + line;
-  });
+  std::string usage = "[OPTIONS] [" + name + "...]";
+  for (const CLI::App* each = &command; each != nullptr; each = each->get_parent()) {
+    usage.insert(0, each->get_name() + ' ');
+  }
+  command.usage('\n' + usage);
   // One value of many parts is not searched for brackets, as many values would be.
   return add_repeatable(command, name, values, help)
       ->type_size(1, CLI::detail::expected_max_vector_size - 1);

@@ -1,5 +1,5 @@
 // Options with many values, each kept as it was typed. Given a vector, CLI11 would read `[0-9]` as
-// a list of `0-9`, and `{}` as an empty one.
+// a list of `0-9`.
 #pragma once
 
 #include <CLI/CLI.hpp>
