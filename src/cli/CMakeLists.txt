@@ -19,6 +19,7 @@ finetooth_layer(cli
     progress_bar.cpp
     python_handover.cpp
     usage.cpp
+    verbatim_options.cpp
   USES api
   OPTIMISE -Og)
 finetooth_embed(completions)
