@@ -81,7 +81,8 @@ class Source:
         return (self.random.random(slot.rows) ** power * choices).astype(np.int64)
 
     def labels(self, slot: Slot, names: str, power: float = 2) -> npt.NDArray[np.str_]:
-        return np.take(np.array(names.split()), self.skewed(slot, len(names.split()), power))
+        choices = np.array(names.split(), np.str_)
+        return choices[self.skewed(slot, len(choices), power)]
 
 
 def years(slot: Slot) -> float:

@@ -5,6 +5,7 @@
 #include <parquet/arrow/schema.h>
 #include <parquet/column_page.h>
 #include <parquet/column_writer.h>
+#include <parquet/exception.h>
 #include <parquet/file_writer.h>
 #include <parquet/metadata.h>
 
@@ -57,15 +58,26 @@ class PageFiler final : public ParquetPageWriter {
       pages.remove_prefix(sizes.compressed);
     }
     rows_ += sizes.rows;
-    if (held_ >= row_group_bytes) write_row_group();
+    if (held_ >= row_group_bytes) writing([&] { write_row_group(); });
   }
 
   void finish() override {
-    if (rows_ > 0) write_row_group();
-    parquet::WriteFileMetaData(*footer_->Finish(), stream_.get());
+    writing([&] {
+      if (rows_ > 0) write_row_group();
+      parquet::WriteFileMetaData(*footer_->Finish(), stream_.get());
+    });
   }
 
  private:
+  /// At this level, libparquet throws what the sink's failure has become.
+  static void writing(const auto& write) {
+    try {
+      write();
+    } catch (const parquet::ParquetStatusException& error) {
+      check_arrow(error.status());
+    }
+  }
+
   void write_row_group() {
     parquet::RowGroupMetaDataBuilder& group = *footer_->AppendRowGroup();
     std::int64_t plain_bytes = 0;

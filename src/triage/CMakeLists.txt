@@ -43,4 +43,4 @@ finetooth_layer(triage
     triage.cpp
     wording.cpp
   USES audit
-  LIBRARIES ICU::uc Parquet::parquet_shared simdjson::simdjson tomlplusplus::tomlplusplus)
+  LIBRARIES Parquet::parquet_shared simdjson::simdjson tomlplusplus::tomlplusplus)

@@ -27,7 +27,7 @@ CAUSES = {
 }
 NUMBERS = {"x": [None if n % 9 == 0 else n % 5 for n in range(1000)]}
 WORDS = {"x": ["first", "second", "third"]}
-PLAIN = {"compression": "none", "use_dictionary": False}
+PLAIN = {"compression": "none", "use_dictionary": False, "data_page_version": "1.0"}
 INT32_MAX = 2**31 - 1
 
 

@@ -140,7 +140,9 @@ def test_damage_never_stops_the_scan_or_passes_a_checksum(tmp_path, kind, checks
 def test_the_default_memory_limit_heeds_the_cap(tmp_path):
     if is_sanitised():
         pytest.skip("a sanitiser cannot start under the cap")
-    with edited_pages(write(tmp_path / "bad.parquet", {"x": [1]})) as pages:
+    with edited_pages(
+        write(tmp_path / "bad.parquet", {"x": [1]}, data_page_version="1.0")
+    ) as pages:
         pages[-1].header[PageHeader.UNCOMPRESSED_SIZE] = MEMORY_CAP // 4
     [error] = results_in(tmp_path).values()
     assert "the limit is" in error

@@ -17,7 +17,12 @@ from support.parquet_editor import (
 )
 from support.thrift import I32, Struct, varint
 
-UNCOMPRESSED = {"compression": "none", "write_statistics": False, "store_schema": False}
+UNCOMPRESSED = {
+    "compression": "none",
+    "write_statistics": False,
+    "store_schema": False,
+    "data_page_version": "1.0",
+}
 BIT_PACKED, INDEX_PAGE = 4, 1
 ENUM, DECIMAL, BSON, INTERVAL = 4, 5, 20, 21
 

@@ -3,6 +3,7 @@ import csv
 import io
 import random
 import re
+import resource
 import subprocess
 from datetime import UTC, datetime
 
@@ -205,3 +206,14 @@ def test_the_same_bytes_on_any_threads_and_splits(dump, tmp_path, verb):
 
     assert written(1, "16M", "csv") == written(5, 999, "csv")
     assert written(1, 9999, "parquet") == written(5, 9999, "parquet")
+
+
+@pytest.mark.parametrize("output", ["rows.parquet", "rows.csv"])
+def test_a_full_disk_is_named_and_leaves_no_output(project, tmp_path, output):
+    def leave_little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    arguments = ["logs", "parse", project / "examples/lustre_debug.out", "-o", output]
+    done = finetooth(*arguments, cwd=tmp_path, preexec_fn=leave_little_room, status=2)
+    assert done.stderr == f"finetooth: cannot write {output}: File too large\n"
+    assert list(tmp_path.iterdir()) == []

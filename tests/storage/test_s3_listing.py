@@ -101,6 +101,32 @@ def test_more_keys_than_one_page_holds(bucket):
     assert len(bucket.proxy.requests) - len(bucket.proxy.downloads) < 30
 
 
+@pytest.mark.parametrize("others", [1, 20])
+def test_a_folder_that_an_empty_object_marks_is_entered(bucket, others):
+    keys = [f"{number:02}.parquet" for number in range(others)]
+    bucket.put(distinct_shards([*keys, "t/a.parquet"]))
+
+    # MinIO cannot hold both `t` and `t/a.parquet`, as S3 can.
+    def list_the_marker(request):
+        if request.method == "HEAD" and request.key == "t":
+            return Reply(200, headers='ETag: "0"\r\n')
+        if not request.is_listing or request.query.get("prefix", "").startswith("t/"):
+            return None
+        sizes = {key: len(content) for key, content in distinct_shards(keys).items()} | {"t": 0}
+        head = bucket.minio.client.head_object
+        tags = {key: head(Bucket=bucket.name, Key=key)["ETag"] for key in keys}
+        contents = "".join(
+            f"<Contents><Key>{key}</Key><Size>{size}</Size>"
+            f"<ETag>{tags.get(key, 0)}</ETag></Contents>"
+            for key, size in sizes.items()
+        )
+        return Reply(200, f"<ListBucketResult>{contents}</ListBucketResult>".encode())
+
+    bucket.proxy.intercept = list_the_marker
+    named = [f"{bucket.url}/{key}" for key in [*keys, "t"]]
+    assert list(bucket.audit(*named)) == [*keys, "t/a.parquet"]
+
+
 def test_named_objects_need_no_right_to_list(bucket):
     keys = [f"{number:02}.parquet" for number in range(20)]
     bucket.put(distinct_shards(keys))

@@ -1,6 +1,7 @@
 """Where Python tasks run: the interface that this machine's processes and a cluster both offer."""
 
 import io
+import operator
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
@@ -8,6 +9,7 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from functools import cache
 from itertools import count
+from types import LazyImportType
 from typing import Any, NamedTuple, Self
 
 import cloudpickle
@@ -148,7 +150,7 @@ def pickled(
     """
     file = io.BytesIO()
     try:
-        (_Pickler(file, reduce) if reduce else cloudpickle.Pickler(file)).dump(value)
+        _Pickler(file, reduce).dump(value)
     except Exception as error:
         message = f"{description} cannot be pickled, so it cannot go to another process: {error}"
         raise pickle.PicklingError(message) from error
@@ -160,10 +162,13 @@ def pickled_function(function: Callable[[Any], Any]) -> bytes:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, file: io.BytesIO, reduce: Callable[[object], Any]) -> None:
+    def __init__(self, file: io.BytesIO, reduce: Callable[[object], Any] | None) -> None:
         super().__init__(file)
         self._reduce = reduce
 
     def reducer_override(self, value: object) -> Any:
-        reduced = self._reduce(value)
+        # A function's globals hold these until it has first run, and cloudpickle refuses them.
+        if isinstance(value, LazyImportType):
+            return operator.getitem, ([value.resolve()], 0)
+        reduced = self._reduce(value) if self._reduce else NotImplemented
         return super().reducer_override(value) if reduced is NotImplemented else reduced

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 from finetooth._native import library, operators, str_methods
@@ -123,6 +123,8 @@ class Interpreter:
         return self._run(frame, 0, path)
 
     def _take(self, name: str, value: object) -> Node | Known:
+        if isinstance(value, LazyImportType):
+            value = value.resolve()
         self.read.append((name, value))
         return lift(value)
 

@@ -70,8 +70,9 @@ def grouping_stand_in(key: Any) -> object:
     Python's hash() would do, were it the same in every process. For a type whose equality is not
     known, all keys share one stand-in.
     """
-    own_hash = hash(key)
-    if isinstance(key, str) and own_hash == str.__hash__(key):
+    # A key that cannot be hashed fails as it would in a dict.
+    dict.fromkeys([key])
+    if isinstance(key, str) and hash(key) == str.__hash__(key):
         return str.encode(key, errors="backslashreplace").decode()
     if isinstance(key, tuple) and type(key).__eq__ is tuple.__eq__:
         return tuple(key)

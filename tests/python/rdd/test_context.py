@@ -12,7 +12,7 @@ from support.command import wait_until
 
 from finetooth import SparkConf, SparkContext, WorkerCrashed
 
-from ..scripts import start_script
+from ..scripts import run_script, start_script
 
 
 def files_open_in(folder):
@@ -137,3 +137,20 @@ def test_ctrl_c_interrupts(tmp_path):
     wait_until((tmp_path / "started").exists)
     os.killpg(script.pid, 2)
     assert script.communicate(timeout=60) == ("10\n", "")
+
+
+def test_a_function_may_use_a_lazy_import(tmp_path):
+    source = """
+        lazy import json
+        lazy from re import split
+        from finetooth import SparkContext
+
+        with SparkContext("local[1]") as sc:
+            words = sc.parallelize(["a b"]).flatMap(lambda line: split(" ", line))
+            print(words.collect(), words.map(lambda word: json.dumps(word)).collect())
+            print(words.explain())
+    """
+    results, explanation = run_script(tmp_path, source).split("\n", 1)
+    assert results == """['a', 'b'] ['"a"', '"b"']"""
+    assert "native" in explanation
+    assert "uses" not in explanation

@@ -41,6 +41,7 @@ ORDINARY = [
     lambda x: re.sub(r"\d+", "N", x).replace("N.", ""),
     lambda x: x.split()[5].strip('"') in ["GET", "PUT"],
     lambda x: [parse(x), parse("?" + x[:3])],
+    lambda x: (re.findall(r"\B\d", x), "%s!" % (x[:2],)),  # noqa: UP031
     parse,
     str.split,
     len,
@@ -157,6 +158,6 @@ def test_a_later_step_may_change_what_an_earlier_one_reads(native, text_file):
 
 
 def test_an_unknown_python_compiles_nothing(monkeypatch):
-    assert sys.version_info < (3, 14), "teach the compiler this version's bytecode"
+    assert sys.version_info < (3, 16), "teach the compiler this version's bytecode"
     monkeypatch.setattr("finetooth._native.bytecode.IS_KNOWN_PYTHON", False)
     assert Chain([Step(Kind.MAP, lambda x: x)], reads_lines=True).length == 0
