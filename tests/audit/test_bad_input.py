@@ -266,7 +266,7 @@ def test_codec_that_is_not_built_in(bad):
 
 
 def test_an_unknown_encoding_is_damage_unless_the_footer_lists_it(bad):
-    with edited_pages(write(bad, NUMBERS)) as pages:
+    with edited_pages(write(bad, NUMBERS, data_page_version="1.0")) as pages:
         pages[-1].header[PageHeader.DATA][PageHeader.ENCODING] = 40
     assert_reported(bad, "corrupt")
     with edited_footer(bad) as footer:
@@ -282,7 +282,7 @@ def test_page_that_also_decodes_in_a_wrong_encoding(bad):
 
 
 def test_levels_that_claim_the_start_of_the_values(bad):
-    write(bad, {"x": [1, 2, 3]}, **PLAIN, data_page_version="2.0")
+    write(bad, {"x": [1, 2, 3]}, **PLAIN | {"data_page_version": "2.0"})
     with edited_pages(bad) as pages:
         pages[0].replace_body(pages[0].body + bytes(1))
         pages[0].header[PageHeader.DATA_V2][PageHeader.V2_DEFINITION_BYTES] += 1
