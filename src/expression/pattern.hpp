@@ -1,6 +1,7 @@
 // A backtracking matcher, as Python's is, so that lookarounds and the choice among matches agree.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
