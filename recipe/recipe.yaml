@@ -17,6 +17,8 @@ build:
       - export CONDA_PREFIX=$PREFIX CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$CPU_COUNT
       - $PYTHON -m pip install . --no-deps --no-build-isolation -v
         -C build-dir=build/conda -C cmake.define.CMAKE_INSTALL_LIBDIR=lib
+      # conda-forge's loky needs psutil, which it lacks for this Python. PyPI's does without.
+      - $PYTHON -m pip --isolated install --no-deps "loky >=3.7,<4"
       - cmake --build build/conda --target finetooth_library
       - cmake --install build/conda --component library --prefix $PREFIX
 
@@ -63,12 +65,13 @@ requirements:
   run:
     - python
     - cloudpickle >=3
-    - loky >=3.5,<4
     - tqdm >=4.66
     - __glibc >=2.28
     - libgcc >=16
     - libstdcxx >=16
   run_constraints:
+    # The package has its own copy.
+    - loky <0a0
     - distributed >=2026.8
   run_exports:
     - ${{ pin_subpackage("finetooth", upper_bound="x.x") }}

@@ -1,7 +1,8 @@
-"""Gathers the licences of the conda packages whose code is in the wheel."""
+"""Gathers the licences of the packages whose code is in the wheel."""
 
 import json
 import shutil
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,14 @@ HEADER_ONLY = {
     "cli11",
     "inja",
     "libboost-headers",
-    "nanobind",
     "nlohmann_json",
     "taskflow",
     "tomlplusplus",
 }
 
 INTRODUCTION = """\
-This wheel holds code of the conda-forge packages below. Each has a folder here, with its licence
-and with the recipe that built it, which names its source archive and holds any patches.
+This wheel holds code of the packages below. Each has a folder here with its licence and, for
+conda-forge's, the recipe that built it, which names its source archive and holds any patches.
 The libraries in finetooth.libs are separate files, which you may replace. Their names, search
 paths, built-in folder names and symbol bindings were changed; their code was not.
 
@@ -50,6 +50,10 @@ def write_licences(prefix: Path, libraries: set[Path], folder: Path) -> None:
         for file in package["files"]:
             if file.startswith("share/licenses/"):
                 shutil.copy(prefix / file, folder / name / "licenses")
+    nanobind = distribution("nanobind")
+    lines.append(f"nanobind {nanobind.version}: BSD-3-Clause\n")
+    (licence := folder / "nanobind/licenses/LICENSE").parent.mkdir(parents=True)
+    licence.write_text(str(nanobind.read_text("licenses/LICENSE")))
     # GCC's libraries come with their exception to the GPL, but not with the GPL.
     for name in ("libgcc", "libstdcxx"):
         shutil.copy(
