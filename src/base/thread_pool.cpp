@@ -3,8 +3,8 @@
 #include <taskflow/taskflow.hpp>
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
-#include <latch>
 #include <mutex>
 
 namespace finetooth {
@@ -14,10 +14,10 @@ namespace {
 class Loop {
  public:
   Loop(std::size_t count, const std::function<void(std::size_t)>& body)
-      : count_(count), body_(body), unfinished_(static_cast<std::ptrdiff_t>(count)) {}
+      : count_(count), body_(body), unfinished_(count) {}
 
   void work() {
-    std::ptrdiff_t taken = 0;
+    std::size_t taken = 0;
     for (std::size_t index = 0; (index = next_++) < count_; ++taken) {
       if (index > first_failed_) continue;
       try {
@@ -30,11 +30,15 @@ class Loop {
         }
       }
     }
-    if (taken > 0) unfinished_.count_down(taken);
+    if (taken == 0) return;
+    const std::scoped_lock lock(mutex_);
+    unfinished_ -= taken;
+    if (unfinished_ == 0) finished_.notify_one();
   }
 
   void wait() {
-    unfinished_.wait();
+    std::unique_lock lock(mutex_);
+    finished_.wait(lock, [&] { return unfinished_ == 0; });
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
@@ -42,8 +46,10 @@ class Loop {
   std::size_t count_;
   const std::function<void(std::size_t)>& body_;
   std::atomic<std::size_t> next_ = 0;
-  std::latch unfinished_;
   std::mutex mutex_;
+  /// No std::latch: it waits inside libstdc++, where ThreadSanitizer cannot see what it orders.
+  std::size_t unfinished_;
+  std::condition_variable finished_;
   std::atomic<std::size_t> first_failed_ = SIZE_MAX;
   std::exception_ptr failure_;
 };
